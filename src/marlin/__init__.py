@@ -1,0 +1,40 @@
+"""Marlin, a perfect-play Connect Four engine.
+
+>>> from marlin import Position, Solver
+>>> Solver().solve(Position("4433"))
+18
+
+The names in ``__all__`` are the public interface. Every other module is internal.
+"""
+
+from marlin.analysis import Analysis, Choice, Progress
+from marlin.errors import (
+    BookError,
+    GameOverError,
+    IllegalMoveError,
+    InputError,
+    KernelError,
+    MarlinError,
+    SearchStopped,
+)
+from marlin.position import Position
+from marlin.score import Bounds
+from marlin.solver import Solver
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Analysis",
+    "BookError",
+    "Bounds",
+    "Choice",
+    "GameOverError",
+    "IllegalMoveError",
+    "InputError",
+    "KernelError",
+    "MarlinError",
+    "Position",
+    "Progress",
+    "SearchStopped",
+    "Solver",
+]

@@ -1,0 +1,48 @@
+"""One exception for each kind of mistake."""
+
+
+class MarlinError(Exception):
+    """The base of everything that Marlin raises. Its message is one line, fit to show a user."""
+
+
+class InputError(MarlinError, ValueError):
+    """A position, size, option or file cannot be used as given."""
+
+
+class IllegalMoveError(InputError):
+    """A move names no column, a full column, or comes after the end of the game."""
+
+    def __init__(self, cause: str, move_number: int) -> None:
+        super().__init__(cause, move_number)
+        self.cause = cause
+        self.move_number = move_number
+
+    def __str__(self) -> str:
+        return f"{self.cause} (move {self.move_number})"
+
+
+class GameOverError(InputError):
+    """A score or a move was asked of a finished game."""
+
+
+class BookError(InputError):
+    """An opening book is missing, damaged, or made for another board size."""
+
+
+class KernelError(MarlinError):
+    """The search kernel could not be compiled or loaded."""
+
+
+class SearchStopped(MarlinError):
+    """A search was stopped, or ran out of time, before it had proved the score.
+
+    The score of the position searched is known to lie in ``lower..upper``.
+    """
+
+    def __init__(self, lower: int, upper: int) -> None:
+        super().__init__(lower, upper)
+        self.lower = lower
+        self.upper = upper
+
+    def __str__(self) -> str:
+        return f"Search stopped: the score is between {self.lower} and {self.upper}"

@@ -1,0 +1,188 @@
+"""A position: the rules of the game, and the moves that led here."""
+
+from __future__ import annotations
+
+from operator import index
+
+from marlin.errors import GameOverError, IllegalMoveError, InputError
+from marlin.geometry import Geometry, geometry_of
+
+_DIGITS = "123456789"
+_LETTERS = "abcdefghijkl"
+
+
+def column_names(width: int) -> str:
+    """The character for each column in a move string: digits, or letters past nine columns."""
+    return (_DIGITS if width <= len(_DIGITS) else _LETTERS)[:width]
+
+
+class Position:
+    """An immutable Connect Four position, given by its moves. X moves first.
+
+    Columns count from 1 in move strings and from 0 as integers. Two positions are equal when
+    their discs are, whatever the order of the moves.
+
+    >>> Position("443").play(2)
+    Position('4433')
+    """
+
+    # `_mine` holds the discs of the side to move and `_occupied` all discs, laid out by `_geometry`.
+    __slots__ = ("_geometry", "_mine", "_moves", "_occupied", "_won")
+
+    def __init__(self, moves: str = "", width: int = 7, height: int = 6) -> None:
+        geometry = geometry_of(width, height)
+        if not isinstance(moves, str):
+            raise InputError(f"Moves must be a string such as '4433', not {type(moves).__name__}")
+        names = column_names(width)
+        mine = occupied = 0
+        won = False
+        for number, name in enumerate(moves, 1):
+            column = names.find(name)
+            if column < 0:
+                raise IllegalMoveError(f"Invalid character {name!r} in move string", number)
+            cell = _landing_cell(geometry, occupied, won, column)
+            won = number > 6 and geometry.has_four(mine | cell)
+            mine, occupied = mine ^ occupied, occupied | cell
+        self._geometry: Geometry = geometry
+        self._moves: str = moves
+        self._mine: int = mine
+        self._occupied: int = occupied
+        self._won: bool = won
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self._geometry.width
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return self._geometry.height
+
+    @property
+    def moves(self) -> str:
+        """The move string that builds this position."""
+        return self._moves
+
+    @property
+    def ply(self) -> int:
+        """The number of discs on the board."""
+        return len(self._moves)
+
+    @property
+    def player(self) -> int:
+        """The side to move: 1 for X, 2 for O."""
+        return 1 + self.ply % 2
+
+    @property
+    def winner(self) -> int | None:
+        """1 if X has won, 2 if O has, otherwise None."""
+        return 3 - self.player if self._won else None
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the game is won, or the board full."""
+        return self._won or self.ply == self._geometry.cells
+
+    @property
+    def legal_moves(self) -> tuple[int, ...]:
+        """The columns that can be played, from the left. A finished game has none."""
+        if self._won:
+            return ()
+        empty = ~self._occupied
+        return tuple(column for column, cells in enumerate(self._geometry.columns) if cells & empty)
+
+    @property
+    def grid(self) -> tuple[tuple[int, ...], ...]:
+        """The cells by row, top row first: 0 for empty, 1 for X, 2 for O."""
+        mover, cell = self.player, self._geometry.cell
+
+        def owner(bit: int) -> int:
+            return 0 if not self._occupied & bit else mover if self._mine & bit else 3 - mover
+
+        return tuple(
+            tuple(owner(cell(column, row)) for column in range(self.width))
+            for row in reversed(range(self.height))
+        )
+
+    def can_play(self, column: int) -> bool:
+        """Whether a disc may be dropped in this column."""
+        return column in self.legal_moves
+
+    def is_winning_move(self, column: int) -> bool:
+        """Whether a disc dropped in this column wins at once."""
+        return self.can_play(column) and self.play(column)._won
+
+    def play(self, column: int) -> Position:
+        """The position after a disc is dropped in this column."""
+        geometry = self._geometry
+        try:
+            column = index(column)
+        except TypeError:
+            raise IllegalMoveError(f"A column is an integer, not {type(column).__name__}", self.ply + 1) from None
+        if not 0 <= column < geometry.width:
+            raise IllegalMoveError(f"Column index {column} is not in 0..{geometry.width - 1}", self.ply + 1)
+        cell = _landing_cell(geometry, self._occupied, self._won, column)
+        child = object.__new__(Position)
+        child._geometry = geometry
+        child._moves = self._moves + column_names(geometry.width)[column]
+        child._mine = self._mine ^ self._occupied
+        child._occupied = self._occupied | cell
+        child._won = geometry.has_four(self._mine | cell)
+        return child
+
+    def undo(self) -> Position:
+        """The position before the last move."""
+        if not self._moves:
+            raise InputError("There is no move to undo")
+        return Position(self._moves[:-1], self.width, self.height)
+
+    def mirror(self) -> Position:
+        """The position flipped left to right."""
+        names = column_names(self.width)
+        return Position(self._moves.translate(str.maketrans(names, names[::-1])), self.width, self.height)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return (self._geometry, self._mine, self._occupied) == (other._geometry, other._mine, other._occupied)
+
+    def __hash__(self) -> int:
+        return hash((self.width, self.height, self._mine, self._occupied))
+
+    def __reduce__(self) -> tuple[type[Position], tuple[str, int, int]]:
+        return Position, (self._moves, self.width, self.height)
+
+    def __repr__(self) -> str:
+        size = "" if self._geometry is geometry_of() else f", width={self.width}, height={self.height}"
+        return f"Position({self._moves!r}{size})"
+
+    def __str__(self) -> str:
+        rows = ["| " + " ".join(".XO"[owner] for owner in row) + " |" for row in self.grid]
+        rule = "+" + "-" * (2 * self.width + 1) + "+"
+        return "\n".join([*rows, rule, "  " + " ".join(column_names(self.width))])
+
+
+def bitboards(position: Position) -> tuple[Geometry, int, int]:
+    """A position's geometry, the discs of the side to move, and all discs."""
+    return position._geometry, position._mine, position._occupied
+
+
+def require_unfinished(position: Position) -> None:
+    """Refuse a finished game, saying how it ended."""
+    if not isinstance(position, Position):
+        raise InputError(f"Expected a Position, such as Position('4433'), not {type(position).__name__}")
+    if position.winner:
+        raise GameOverError(f"The game is over: {'XO'[position.winner - 1]} won on move {position.ply}")
+    if position.is_over:
+        raise GameOverError("The game is over: it is a draw")
+
+
+def _landing_cell(geometry: Geometry, occupied: int, won: bool, column: int) -> int:
+    cell = (occupied + geometry.bottom) & geometry.columns[column]
+    if cell and not won:
+        return cell
+    ply = occupied.bit_count()
+    if won:
+        raise IllegalMoveError(f"The game is over: {'OX'[ply % 2]} won on move {ply}", ply + 1)
+    raise IllegalMoveError(f"Column {column + 1} is full", ply + 1)

@@ -1,0 +1,82 @@
+"""A plain minimax over a grid of lists. It shares no code with the package and prunes nothing."""
+
+from functools import cache
+
+NAMES = {False: "123456789", True: "abcdefghijkl"}
+
+
+def columns_of(moves, width):
+    """The board as a tuple of columns, each a tuple of players from the bottom up."""
+    board = ((),) * width
+    for ply, name in enumerate(moves):
+        board = drop(board, NAMES[width > 9].index(name), 1 + ply % 2)
+    return board
+
+
+def drop(board, column, player):
+    return (*board[:column], (*board[column], player), *board[column + 1 :])
+
+
+def wins(board, column, player):
+    """Whether a disc of this player, dropped in this column, makes four in a row."""
+    row = len(board[column])
+    for dx, dy in ((1, 0), (0, 1), (1, 1), (1, -1)):
+        run = 1
+        for way in (1, -1):
+            x, y = column + way * dx, row + way * dy
+            while 0 <= x < len(board) and 0 <= y < len(board[x]) and board[x][y] == player:
+                run, x, y = run + 1, x + way * dx, y + way * dy
+        if run >= 4:
+            return True
+    return False
+
+
+@cache
+def board_scores(board, height):
+    """The score of each column for the side to move; None for a full one."""
+    ply, cells = sum(map(len, board)), len(board) * height
+    player = 1 + ply % 2
+
+    def after(column):
+        if len(board[column]) == height:
+            return None
+        if wins(board, column, player):
+            return (cells + 1 - ply) // 2
+        return 0 if ply + 1 == cells else -board_score(drop(board, column, player), height)
+
+    return tuple(after(column) for column in range(len(board)))
+
+
+def board_score(board, height):
+    ply = sum(map(len, board))
+    if any(len(discs) < height and wins(board, column, 1 + ply % 2) for column, discs in enumerate(board)):
+        return (len(board) * height + 1 - ply) // 2
+    return max(score for score in board_scores(board, height) if score is not None)
+
+
+def scores(moves, width=7, height=6):
+    return board_scores(columns_of(moves, width), height)
+
+
+def score(moves, width=7, height=6):
+    return board_score(columns_of(moves, width), height)
+
+
+def random_game(rng, plies, width=7, height=6):
+    """The moves of a random unfinished game of this length, in which nobody can win at once."""
+    boards, moves, setbacks = [((),) * width], [], 0
+    while len(moves) < plies:
+        board, player = boards[-1], 1 + len(moves) % 2
+        for column in rng.sample(range(width), width):
+            child = drop(board, column, player)
+            if len(child[column]) <= height and not any(
+                len(child[reply]) < height and wins(child, reply, 3 - player) for reply in range(width)
+            ):
+                boards.append(child)
+                moves.append(NAMES[width > 9][column])
+                break
+        else:
+            setbacks += 1
+            keep = max(0, len(moves) - rng.randint(2, 4 + setbacks))
+            del boards[keep + 1 :], moves[keep:]
+    return "".join(moves)
