@@ -1,0 +1,59 @@
+"""How every command fails: one line on stderr, no traceback, and a status that tells why."""
+
+import os
+import sys
+
+from marlin.errors import MarlinError
+
+FAILED = 1
+# The statuses that a shell gives a process ended by SIGINT and by SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def warn(message: str) -> None:
+    """Print one line on stderr. Control characters from the user's input never reach the terminal."""
+    line = "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in message)
+    if sys.stderr is not None:
+        print(line, file=sys.stderr, flush=True)
+
+
+class ReportFailures:
+    """A context that turns the failures a user can cause into a message and an exit.
+
+    A `KeyboardInterrupt` may carry a message, which says what was done before it.
+    """
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        # Output still in the buffer must meet a closed pipe or a full disk here, not at shutdown.
+        try:
+            if sys.stdout is not None:
+                sys.stdout.flush()
+        except OSError as unwritten:
+            _discard_output()
+            if error is None or isinstance(error, SystemExit):
+                error = unwritten
+
+        if isinstance(error, BrokenPipeError):
+            _discard_output()
+            sys.exit(PIPE_CLOSED)
+        if isinstance(error, KeyboardInterrupt):
+            warn(f"Interrupted: {error}" if error.args else "Interrupted")
+            sys.exit(INTERRUPTED)
+        if isinstance(error, MarlinError):
+            warn(f"Error: {error}")
+        elif isinstance(error, OSError):
+            place = f"{str(error.filename)[:200]}: " if error.filename else ""
+            warn(f"Error: {place}{error.strerror or error}")
+        elif isinstance(error, MemoryError):
+            warn("Error: Out of memory")
+        else:
+            return
+        sys.exit(FAILED)
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

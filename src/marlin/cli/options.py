@@ -1,0 +1,126 @@
+"""Options that several commands share. Each decorator hands the command one ready-made value.
+
+::
+
+    @click.command()
+    @position_argument()
+    @solver_options
+    def command(position: Position, settings: Settings) -> None:
+        settings.solver().solve(position)
+"""
+
+import math
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from marlin.cli.reading import Notation, names_file, text_of
+from marlin.cli.settings import Settings
+from marlin.geometry import parse_size
+
+__all__ = [
+    "SECONDS",
+    "Notation",
+    "Settings",
+    "notation_options",
+    "position_argument",
+    "solver_options",
+]
+
+Command = Callable[..., Any]
+
+
+class _Seconds(click.FloatRange):
+    name = "seconds"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        seconds: float = super().convert(value, param, ctx)
+        if not math.isfinite(seconds):
+            self.fail(f"{value!r} is not a number of seconds.", param, ctx)
+        return seconds
+
+
+SECONDS = _Seconds(min=0)
+"""The type of a time limit."""
+
+
+def solver_options(command: Command) -> Command:
+    """Add ``--threads``, ``--table-mb``, ``--book``, ``--no-book`` and ``--size``; pass ``settings``."""
+
+    @click.option("--size", metavar="WxH", help="Board size, width first.  [default: 7x6]")
+    @click.option(
+        "--threads", type=click.IntRange(min=1), metavar="N", help="Search threads.  [default: all cores]"
+    )
+    @click.option(
+        "--table-mb", type=click.IntRange(min=1), metavar="MB", help="Size of the transposition table."
+    )
+    @click.option("--book", "-b", metavar="FILE", help="Use this opening book, not the shipped one.")
+    @click.option("--no-book", is_flag=True, help="Use no opening book.")
+    @wraps(command)
+    def with_settings(
+        *arguments: Any,
+        size: str | None,
+        threads: int | None,
+        table_mb: int | None,
+        book: str | None,
+        no_book: bool,
+        **rest: Any,
+    ) -> Any:
+        if book is not None and no_book:
+            raise click.UsageError("--book and --no-book contradict each other.")
+        geometry = None if size is None else parse_size(size)
+        settings = Settings(threads, table_mb, not no_book if book is None else book, geometry)
+        return command(*arguments, settings=settings, **rest)
+
+    return with_settings
+
+
+def notation_options(command: Command) -> Command:
+    """Add ``--layout``, ``--zero-based`` and ``--first``; pass ``notation``."""
+
+    @click.option(
+        "--layout",
+        metavar="NAME",
+        help="How an array holds the board: kaggle, pettingzoo, openspiel, uci, signed or columns.",
+    )
+    @click.option("--zero-based", is_flag=True, help="The columns of a move list count from 0.")
+    @click.option("--first", metavar="SYMBOL", help="The symbol of the player who moved first in a grid.")
+    @wraps(command)
+    def with_notation(
+        *arguments: Any, layout: str | None, zero_based: bool, first: str | None, **rest: Any
+    ) -> Any:
+        return command(*arguments, notation=Notation(layout, zero_based, first), **rest)
+
+    return with_notation
+
+
+def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callable[[Command], Command]:
+    """Add an argument for a position in any notation, with the notation options; pass ``position``.
+
+    The argument is the position itself, a file that holds it, or ``-`` for standard input. Left
+    out, it is read from a pipe; if it is `optional`, it is the empty board and stdin is left alone.
+    """
+
+    def decorate(command: Command) -> Command:
+        @click.argument("words", nargs=-1, metavar=f"[{metavar}]" if optional else metavar)
+        @notation_options
+        @wraps(command)
+        def with_position(*arguments: Any, words: tuple[str, ...], notation: Notation, **rest: Any) -> Any:
+            text = " ".join(words)
+            if not words and not optional:
+                if sys.stdin is None or sys.stdin.isatty() or not (text := text_of("-")):
+                    raise click.UsageError(
+                        f"Missing {metavar}: moves such as 4433, a grid, a link or a file."
+                    )
+            elif text == "-" or names_file(text):
+                text = text_of(text)
+            size = click.get_current_context().params.get("size")
+            position = notation.read(text, None if size is None else parse_size(size))
+            return command(*arguments, position=position, **rest)
+
+        return with_position
+
+    return decorate

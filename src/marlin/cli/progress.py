@@ -1,0 +1,76 @@
+"""The progress of a long search, on stderr and only on a terminal."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+from marlin.analysis import Progress
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+QUIET_SECONDS = 0.4
+"""A search shorter than this shows nothing, and does not pay for importing Rich."""
+
+
+def span(lower: int, upper: int) -> str:
+    """Bounds on a score, as ``-2..5``, or the score alone if they meet."""
+    return str(lower) if lower == upper else f"{lower}..{upper}"
+
+
+class SearchProgress:
+    """A context that gives a solver's ``progress`` callback, and clears its display at the end.
+
+    ::
+
+        with SearchProgress() as progress:
+            solver.solve(position, progress=progress)
+
+    Ctrl-C inside it carries the bounds proven so far to the command's last message.
+    """
+
+    def __init__(self, title: str = "Searching") -> None:
+        self._title = title
+        self._live: Live | None = None
+        self.latest: Progress | None = None
+
+    def __enter__(self) -> SearchProgress:
+        self.latest = None
+        return self
+
+    def __call__(self, progress: Progress) -> None:
+        self.latest = progress
+        if progress.seconds < QUIET_SECONDS or sys.stderr is None or not sys.stderr.isatty():
+            return
+        from rich.live import Live
+        from rich.text import Text
+
+        from marlin.cli.display import console
+
+        if self._live is None:
+            self._live = Live(
+                console=console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+            )
+            self._live.start()
+        spinner = "|/-\\"[int(progress.seconds * 8) % 4]
+        line = Text.assemble(
+            (f"{spinner} {self._title}  ", "cyan"),
+            _bounds_so_far(progress),
+            (f"  {progress.nodes:,} nodes  {progress.seconds:.1f} s", "dim"),
+        )
+        self._live.update(line, refresh=True)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if self._live is not None:
+            self._live.stop()
+            self._live = None
+        if isinstance(error, KeyboardInterrupt) and not error.args and self.latest:
+            error.args = (f"proven so far: {_bounds_so_far(self.latest)}",)
+
+
+def _bounds_so_far(progress: Progress) -> str:
+    text = f"score {span(progress.lower, progress.upper)}"
+    if progress.columns:
+        text += ", columns " + " ".join(span(*bounds) if bounds else "full" for bounds in progress.columns)
+    return text

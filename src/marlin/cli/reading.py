@@ -1,0 +1,56 @@
+"""Reading a position that a user gave as an argument, a file or standard input."""
+
+import os
+import sys
+from typing import NamedTuple
+
+from marlin.cli.failures import warn
+from marlin.errors import InputError
+from marlin.geometry import Geometry
+from marlin.position import Position
+
+MAX_BYTES = 65_536
+"""The most that one position may take, as a line or as a file."""
+
+
+class Notation(NamedTuple):
+    """The options that settle what a text cannot tell by itself."""
+
+    layout: str | None = None
+    zero_based: bool = False
+    first: str | None = None
+
+    def read(self, text: str, size: Geometry | None, place: str = "") -> Position:
+        """The position in a text of any notation. What had to be assumed is noted on stderr."""
+        from marlin.notation import read_position
+
+        width, height = (size.width, size.height) if size else (None, None)
+        reading = read_position(
+            text, width=width, height=height, layout=self.layout, zero_based=self.zero_based, first=self.first
+        )
+        for assumption in reading.assumptions:
+            warn(f"Note: {place}{assumption}")
+        return reading.position
+
+
+def names_file(argument: str) -> bool:
+    """Whether an argument is a path. Digits are always moves: write ``./4453`` for such a file."""
+    if argument.isdigit() or os.path.isdir(argument):
+        return False
+    suffixes = (".txt", ".csv", ".tsv", ".json", ".jsonl", ".data", ".gz", ".md", ".log")
+    return os.path.exists(argument) or (argument.lower().endswith(suffixes) and "?" not in argument)
+
+
+def text_of(path: str) -> str:
+    """The text of a file that holds one position; ``-`` is standard input."""
+    from marlin.notation.text import decode
+
+    if path == "-":
+        data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+    else:
+        with open(path, "rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        source = "The input" if path == "-" else path
+        raise InputError(f"{source} is too long for one position: the limit is {MAX_BYTES:,} bytes")
+    return decode(data)
