@@ -1,0 +1,103 @@
+"""A position as an SVG picture, and the cells that any picture of a board points out."""
+
+from __future__ import annotations
+
+from marlin.position import Position, bitboards, column_names
+
+Cell = tuple[int, int]
+"""A column and a row. Both count from 0, rows from the bottom."""
+
+_PITCH = 48
+_MARGIN = 8
+_FOOTER = 18
+_FRAME = "#17468c"
+_DISCS = ("#f4f7fb", "#e5484d", "#ffc933")
+
+
+def last_cell(position: Position) -> Cell | None:
+    """Where the newest disc lies."""
+    if not position.moves:
+        return None
+    name = position.moves[-1]
+    return column_names(position.width).index(name), position.moves.count(name) - 1
+
+
+def winning_cells(position: Position) -> list[Cell]:
+    """Every disc that is part of a four in a row."""
+    geometry, mine, occupied = bitboards(position)
+    discs = mine ^ occupied
+    fours = 0
+    for step in (1, geometry.stride - 1, geometry.stride, geometry.stride + 1):
+        starts = discs & discs >> step & discs >> 2 * step & discs >> 3 * step
+        fours |= starts | starts << step | starts << 2 * step | starts << 3 * step
+    return _cells(position, fours)
+
+
+def threat_cells(position: Position, player: int) -> list[Cell]:
+    """The empty cells, playable or not, that would give this player four in a row."""
+    geometry, mine, occupied = bitboards(position)
+    discs = mine if player == position.player else mine ^ occupied
+    return [] if position.is_over else _cells(position, geometry.threats(discs, occupied))
+
+
+def board_svg(position: Position) -> str:
+    """A self-contained SVG of the board. Discs carry their letter, so it reads without colour too."""
+    width = position.width * _PITCH + 2 * _MARGIN
+    height = position.height * _PITCH + 2 * _MARGIN + _FOOTER
+
+    def centre(column: int, row: int) -> tuple[int, int]:
+        first = _MARGIN + _PITCH // 2
+        return first + column * _PITCH, first + (position.height - 1 - row) * _PITCH
+
+    def ring(kind: str, cell: Cell, thickness: int) -> str:
+        x, y = centre(*cell)
+        return (
+            f'<circle class="{kind}" cx="{x}" cy="{y}" r="21" fill="none" stroke="#fff" '
+            f'stroke-width="{thickness}"/>'
+        )
+
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="img">',
+        f"<title>{_caption(position)}</title>",
+        f'<rect width="{width}" height="{height}" rx="14" fill="{_FRAME}"/>',
+    ]
+    for row, owners in enumerate(reversed(position.grid)):
+        parts += [_disc(*centre(column, row), owner) for column, owner in enumerate(owners)]
+    parts += [ring("four", cell, 4) for cell in winning_cells(position)]
+    if newest := last_cell(position):
+        parts.append(ring("last", newest, 2))
+    parts += [
+        f'<text x="{centre(column, 0)[0]}" y="{height - 10}" text-anchor="middle" font-family="sans-serif" '
+        f'font-size="13" fill="#d5e3f8">{name}</text>'
+        for column, name in enumerate(column_names(position.width))
+    ]
+    return "\n".join([*parts, "</svg>"])
+
+
+def _disc(x: int, y: int, owner: int) -> str:
+    kind = ("empty", "x", "o")[owner]
+    letter = (
+        "",
+        f'<path d="M{x - 7} {y - 7}l14 14m0 -14l-14 14" stroke="#fff" stroke-width="3"/>',
+        f'<circle cx="{x}" cy="{y}" r="8" fill="none" stroke="#7a5200" stroke-width="3"/>',
+    )[owner]
+    return f'<circle class="{kind}" cx="{x}" cy="{y}" r="19" fill="{_DISCS[owner]}"/>{letter}'
+
+
+def _caption(position: Position) -> str:
+    if position.winner:
+        state = f"{'XO'[position.winner - 1]} has won"
+    else:
+        state = "drawn" if position.is_over else f"{'XO'[position.player - 1]} to move"
+    return f"Connect Four {f'after {position.moves}' if position.moves else 'before the first move'}: {state}"
+
+
+def _cells(position: Position, bits: int) -> list[Cell]:
+    cell = bitboards(position)[0].cell
+    return [
+        (column, row)
+        for column in range(position.width)
+        for row in range(position.height)
+        if bits & cell(column, row)
+    ]
