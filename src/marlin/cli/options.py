@@ -18,8 +18,8 @@ from typing import Any
 import click
 
 from marlin.cli.reading import Notation, names_file, text_of
-from marlin.cli.settings import Settings
 from marlin.geometry import parse_size
+from marlin.settings import Settings
 
 __all__ = [
     "SECONDS",
