@@ -7,6 +7,12 @@ from operator import index
 from marlin.errors import GameOverError, IllegalMoveError, InputError
 from marlin.geometry import Geometry, geometry_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import NDArray
+
 _DIGITS = "123456789"
 _LETTERS = "abcdefghijkl"
 
@@ -48,6 +54,62 @@ class Position:
         self._mine: int = mine
         self._occupied: int = occupied
         self._won: bool = won
+
+    @staticmethod
+    def parse(
+        text: str | bytes,
+        *,
+        width: int | None = None,
+        height: int | None = None,
+        layout: str | None = None,
+        zero_based: bool = False,
+        first: str | int | None = None,
+    ) -> Position:
+        """Read a move list, a link, a grid or a printed array. docs/notation.md lists the forms.
+
+        A board gives one of the move orders that reach it. `first` names the discs that moved first.
+
+        >>> Position.parse("1. d1 d2 2. e1 c1")
+        Position('4453')
+        >>> Position.parse("...O.../..OXX..") == Position("4453")
+        True
+        """
+        from marlin.notation import read_position
+
+        reading = read_position(
+            text, width=width, height=height, layout=layout, zero_based=zero_based, first=first
+        )
+        # Columns count from 1 in text but from 0 as integers, so a list of them could mean either.
+        if not (isinstance(text, str | bytes | dict | int | float) or zero_based or reading.recovered):
+            raise InputError("A list of moves may count from 0 or from 1: pass a string, or zero_based=True")
+        return reading.position
+
+    @staticmethod
+    def from_array(
+        array: object,
+        layout: str,
+        *,
+        width: int | None = None,
+        height: int | None = None,
+        first: str | int | None = None,
+    ) -> Position:
+        """Read one board from an array or nested lists, and find a move order that reaches it.
+
+        The layouts are ``kaggle``, ``pettingzoo``, ``openspiel``, ``uci``, ``signed`` and ``columns``.
+
+        >>> Position.from_array([0] * 38 + [1, 0, 0, 0], layout="kaggle")
+        Position('4')
+        """
+        from marlin.notation import layouts, read_position
+
+        layout = layouts.layout_named(layout).name
+        return read_position(array, width=width, height=height, layout=layout, first=first).position
+
+    def to_array(self, layout: str) -> NDArray[Any]:
+        """The board as a NumPy array, in a layout that `from_array` reads."""
+        from marlin.notation.arrays import to_array
+
+        return to_array(self, layout)
 
     @property
     def width(self) -> int:
@@ -156,6 +218,11 @@ class Position:
     def __repr__(self) -> str:
         size = "" if self._geometry is geometry_of() else f", width={self.width}, height={self.height}"
         return f"Position({self._moves!r}{size})"
+
+    def _repr_svg_(self) -> str:
+        from marlin.svg import board_svg
+
+        return board_svg(self)
 
     def __str__(self) -> str:
         rows = ["| " + " ".join(".XO"[owner] for owner in row) + " |" for row in self.grid]

@@ -1,0 +1,184 @@
+"""Boards drawn in text or emoji."""
+
+import re
+
+from marlin.errors import InputError
+from marlin.geometry import MIN_SIDE, Geometry, geometry_of
+from marlin.notation.reading import Options, Reading
+from marlin.notation.recover import floating_disc, upside_down
+from marlin.notation.symbols import BLUE, CHAT_CODES, OWNERS, read_discs
+from marlin.notation.text import quote
+
+Row = list[str]
+
+_BARS = str.maketrans(dict.fromkeys("│┃║¦", "|") | {"\u20e3": " ", "🔟": "10 "})
+_CHAT_CODE = re.compile(r":([a-z_]+):")
+_RULE = re.compile(r"[-+=_~#*|:\\/‾¯\u2500-\u257f\s]*|```\w*")
+_ROW_LABEL = re.compile(r"\A *[0-9]{1,2} *(?=\|.*\|)|(?<=\|) *[0-9]{1,2} *\Z|\bROW [0-9]{1,2} *\Z")
+_NUMBER = re.compile(r"[+-]?[0-9](?:\.0*)?(?:E\+00)?")
+_WORD = re.compile(r"[^\W\d_XORY]{2}|\b(?:RED|TO|MOVE|PLAYER|BOARD)\b")
+_RUN_OF_CELLS = re.compile(rf"(?:[{re.escape(''.join(OWNERS))}][ |,;\t]*){{6}}")
+
+
+def grid_lines(text: str) -> list[str]:
+    """The lines of a drawing, in one spelling. On a single line, ``/`` or ``\\n`` may end a row."""
+    text = _CHAT_CODE.sub(lambda code: CHAT_CODES.get(code[1], code[0]), text)
+    lines = text.split("\n") if "\n" in text else re.split(r"/|\\n", text)
+    return [line.translate(_BARS).upper() for line in lines]
+
+
+def is_grid(lines: list[str]) -> bool:
+    """Whether the lines draw a board. One line of digits alone is a move list."""
+    rows = [row for row in map(cells_of, lines) if len(row) >= MIN_SIDE and _mostly_cells(row)]
+    if len(lines) == 1:
+        return bool(rows) and not re.search(r"[3-9]|\A[0-9][-0-9\s,;/]*(?:\.0*)?\Z|[0-9]\.0", lines[0])
+    return len(rows) > 1 or any(not "".join(row).isdigit() for row in rows)
+
+
+def cells_of(line: str) -> Row:
+    """The symbols in one line. Between bars, commas or tabs, a blank is a cell too."""
+    if line.count("|") in (1, 2, 3) or re.search(r"ROW |\A *[3-9] *\|", line):
+        line = _ROW_LABEL.sub("", line)
+    for separator in "|,;\t":
+        if line.count(separator) >= MIN_SIDE - 1:
+            line = line.strip(" ")
+            if separator == "|":
+                line = line.strip().removeprefix("|").removesuffix("|")
+            return [symbol_of(cell) for cell in line.split(separator)]
+    words = line.replace("|", " ").split()
+    if len(words) >= MIN_SIDE and all(_NUMBER.fullmatch(word) or word.isdigit() for word in words):
+        return [symbol_of(word) for word in words]
+    return list("".join(words))
+
+
+def symbol_of(cell: object) -> str:
+    """One spelling for a cell, whether it came as text or as a number."""
+    symbol = "" if cell is None else str(cell).strip().strip("\"'").upper()
+    return str(int(float(symbol))) if _NUMBER.fullmatch(symbol) else symbol
+
+
+def read_grid(lines: list[str], options: Options) -> Reading:
+    """The position that these lines draw. Rules, column labels and lines of prose may surround it."""
+    geometry = options.geometry
+    if len(lines) == 1 and len(cells := cells_of(lines[0])) == geometry.cells:
+        rows = [cells[start : start + geometry.width] for start in range(0, geometry.cells, geometry.width)]
+        return read_rows(rows, options, upright=True).assuming(
+            "Assumed that the cells run by row, from the top"
+        )
+    rows, ignored = [], []
+    footer = ended = False
+    blank = _blank_of(lines)
+    for number, line in enumerate(lines, 1):
+        row = cells_of(line)
+        if _is_column_labels(row):
+            footer = ended = bool(rows)
+        elif _RULE.fullmatch(line) and not (len(row) >= MIN_SIDE and set(row) == {blank}):
+            continue
+        elif _is_prose(line):
+            ignored.append(f"Ignored line {number}, which is not a row of the grid")
+            ended = bool(rows)
+        elif ended:
+            raise InputError(f"Line {number} comes after the end of the grid: give one position")
+        else:
+            rows.append(row)
+    return read_rows(_without_row_numbers(rows, options), options, upright=footer).assuming(*ignored)
+
+
+def read_rows(rows: list[Row], options: Options, *, upright: bool = False) -> Reading:
+    """The position in rows of symbols. Unless they are known to be upright, gravity shows the top."""
+    cells, names = _owners(rows)
+    width = len(rows[0])
+    geometry, assumptions = _size_of(rows, options, whole=upright or not any(cells[:width]))
+    flipped = upside_down(cells, width)
+    if not upright and flipped != cells and floating_disc(flipped, width) is None:
+        if floating_disc(cells, width) is None:
+            assumptions.append("Assumed that the top row comes first, as gravity allows either way up")
+        elif len(rows) == geometry.height or any(flipped[:width]):
+            assumptions.append("Assumed that the bottom row comes first, as the discs would float otherwise")
+            cells = flipped
+    cells = cells.rjust(geometry.cells, b"\0")
+    return read_discs(cells, geometry, names, options.first).assuming(*assumptions)
+
+
+def _mostly_cells(row: Row) -> bool:
+    return 4 * sum(symbol in OWNERS for symbol in row) >= 3 * len(row)
+
+
+def _blank_of(lines: list[str]) -> str | None:
+    """The symbol for an empty cell, which tells a row of ``_`` or ``-`` from a rule."""
+    rows = [
+        row for row in map(cells_of, lines) if len(row) >= MIN_SIDE and all(map(OWNERS.__contains__, row))
+    ]
+    with_discs = [row for row in rows if any(map(OWNERS.get, row))]
+    blanks = [symbol for row in with_discs + rows for symbol in row if not OWNERS[symbol]]
+    return blanks[0] if blanks else None
+
+
+def _is_column_labels(row: Row) -> bool:
+    labels = "".join(row)
+    return len(labels) >= MIN_SIDE and any(
+        order.startswith(labels) for order in ("123456789101112", "01234567891011", "ABCDEFGHIJKL")
+    )
+
+
+def _is_prose(line: str) -> bool:
+    """Whether a line is a title or a status. A row with a slip in it must not pass for one."""
+    if _RUN_OF_CELLS.search(line):
+        return False
+    owners = [OWNERS[symbol] for symbol in line if symbol in OWNERS]
+    if _WORD.search(line):
+        return not _mostly_cells(cells_of(line)) and 2 * len(owners) <= len(line.strip())
+    return len(owners) <= 2 and all(owners) and not line.isascii()
+
+
+def _without_row_numbers(rows: list[Row], options: Options) -> list[Row]:
+    """Drop a first or last column that numbers the rows, where it cannot be a column of discs."""
+    for side in (0, -1):
+        labels = [row[side] for row in rows if row]
+        rest = [row[1:] if side == 0 else row[:-1] for row in rows]
+        counts = [[str(start + step) for step in range(len(rows))] for start in (0, 1)]
+        if labels in counts or labels[::-1] in counts:
+            one_too_many = len(rows[0]) == options.geometry.width + 1 and len(rows) > 1
+            if "3" in labels or one_too_many:
+                rows = rest
+    return rows
+
+
+def _owners(rows: list[Row]) -> tuple[bytes, tuple[str, str]]:
+    """The cells as 0, 1 and 2, and the symbols of the two colours."""
+    if not rows or not rows[0]:
+        raise InputError("The grid has no rows")
+    symbols = {symbol: None for row in rows for symbol in row}
+    owners = OWNERS
+    if symbols.keys() & {"🟡", "🟨"} and all(map(OWNERS.get, symbols)):
+        owners = OWNERS | dict.fromkeys(BLUE, 0)  # beside red and yellow, blue is the board
+    used: dict[int, str] = {}
+    for number, row in enumerate(rows, 1):
+        for place, symbol in enumerate(row, 1):
+            if symbol not in owners:
+                raise InputError(f"Unknown symbol {quote(symbol)} in the grid (row {number}, cell {place})")
+            if (other := used.setdefault(owners[symbol], symbol)) != symbol:
+                raise InputError(
+                    f"The grid has both {quote(other)} and {quote(symbol)} (row {number}, cell {place}): "
+                    "use one symbol for empty cells and one for each player"
+                )
+        if len(row) != len(rows[0]):
+            raise InputError(f"Row {number} of the grid has {len(row)} cells, but row 1 has {len(rows[0])}")
+    cells = bytes(owners[symbol] for row in rows for symbol in row)
+    return cells, (used.get(1, "the other colour"), used.get(2, "the other colour"))
+
+
+def _size_of(rows: list[Row], options: Options, whole: bool) -> tuple[Geometry, list[str]]:
+    """The board that a grid shows. Only one that seems `whole` may set a size of its own."""
+    geometry, width, height = options.geometry, len(rows[0]), len(rows)
+    if width == geometry.width and height <= geometry.height:
+        if height == geometry.height or options.height is not None:
+            return geometry, []
+        return geometry, [f"Assumed a {geometry} board with its empty top rows left out; --size overrides"]
+    shown = f"The grid is {width} cells wide and {height} high"
+    if (width, height) == (geometry.height, geometry.width) and not options.sized and "0" in rows[0]:
+        raise InputError(f"{shown}: give --layout columns if each line is a column, or else --size 6x7")
+    if options.sized or not whole or min(width, height) < MIN_SIDE:
+        raise InputError(f"{shown}, which does not fit a {geometry} board: give --size for another")
+    geometry = geometry_of(width, height)
+    return geometry, [f"Assumed a {geometry} board, as the grid shows; --size overrides"]

@@ -1,0 +1,155 @@
+"""From the discs on a board to a game that reaches them, or to the reason why none does."""
+
+from collections.abc import Sequence
+
+from marlin.errors import InputError
+from marlin.geometry import Geometry
+from marlin.position import Position, column_names
+
+MAX_TRIES = 1_000_000
+"""The height vectors that one search may try. A 7x6 board has fewer, so it is always settled."""
+
+SWAP_COLOURS = bytes.maketrans(b"\1\2", b"\2\1")
+_BITS_OF = {1: bytes.maketrans(b"\0\1\2", b"010"), 2: bytes.maketrans(b"\0\1\2", b"001")}
+
+
+def cell_name(column: int, row: int) -> str:
+    """A cell as players write it, such as d1. Both arguments count from 0, rows from the bottom."""
+    return f"{chr(ord('a') + column)}{row + 1}"
+
+
+def floating_disc(cells: bytes, width: int) -> str | None:
+    """The first disc that has an empty cell under it."""
+    for column in range(width):
+        stack = cells[column::width].lstrip(b"\0")
+        if 0 in stack:
+            return cell_name(column, len(stack) - stack.index(0))
+    return None
+
+
+def upside_down(cells: bytes, width: int) -> bytes:
+    """The same rows in the opposite order."""
+    return b"".join(cells[start : start + width] for start in range(len(cells) - width, -1, -width))
+
+
+def recover(cells: bytes, geometry: Geometry, names: Sequence[str] = "XO") -> Position:
+    """A position with these cells: by row, top row first, 1 for player 1 and 2 for player 2.
+
+    `names` are the two players' discs as the input wrote them, for messages.
+    """
+    width = geometry.width
+    stacks = [cells[column::width].lstrip(b"\0") for column in range(width)]  # top disc first
+    if 0 in b"".join(stacks):
+        raise InputError(f"The disc on {floating_disc(cells, width)} is floating: the cell under it is empty")
+    firsts, seconds = cells.count(1), cells.count(2)
+    if not 0 <= firsts - seconds <= 1:
+        hint = f". If {names[1]} moved first, give --first" if seconds == firsts + 1 else ""
+        raise InputError(
+            f"Impossible disc count: {firsts} of {names[0]} and {seconds} of {names[1]}, "
+            f"but the first player has as many discs as the second, or one more{hint}"
+        )
+    hint = f". If {names[1]} moved first, give --first" if firsts == seconds else ""
+    last_player = 1 if firsts > seconds else 2
+    winning_columns = _winning_columns(stacks, geometry, last_player, names, hint)
+    if winning_columns is None:
+        order = _move_order(stacks)
+    else:
+        for last in winning_columns:
+            order = _move_order([stack[column == last :] for column, stack in enumerate(stacks)])
+            if order is not None:
+                order.append(last)
+                break
+    if order is None:
+        raise InputError(
+            f"This board cannot arise: no order of alternating moves, {names[0]} first, reaches it{hint}"
+        )
+    letters = column_names(width)
+    return Position("".join([letters[column] for column in order]), width, geometry.height)
+
+
+def _winning_columns(
+    stacks: list[bytes], geometry: Geometry, last_player: int, names: Sequence[str], hint: str
+) -> list[int] | None:
+    """The columns whose top disc may have won the game. None if nobody has four in a row."""
+    padded = b"".join([stack.rjust(geometry.stride, b"\0") for stack in reversed(stacks)])
+    last_discs = int(padded.translate(_BITS_OF[last_player]), 2)
+    won = geometry.has_four(last_discs)
+    if geometry.has_four(int(padded.translate(_BITS_OF[3 - last_player]), 2)):
+        if won:
+            raise InputError("Both players have four in a row, but a game ends at the first")
+        raise InputError(
+            f"{names[2 - last_player]} has four in a row, but by the disc count "
+            f"{names[last_player - 1]} moved last, after the game was won{hint}"
+        )
+    if not won:
+        return None
+    columns = [
+        column
+        for column, stack in enumerate(stacks)
+        if stack and not geometry.has_four(last_discs & ~geometry.cell(column, len(stack) - 1))
+    ]
+    if not columns:
+        raise InputError(
+            f"No last move explains the win of {names[last_player - 1]}: "
+            "four in a row remain whichever top disc is taken back"
+        )
+    return columns
+
+
+class _OutOfTries(Exception):
+    pass
+
+
+def _move_order(stacks: list[bytes]) -> list[int] | None:
+    """Columns in an order that builds these stacks with alternating colours, or None if there is none.
+
+    A dead end among the first moves is met at once by building up, but only after every other
+    choice by taking down, and the reverse holds for the last moves. So the two take turns.
+    """
+    discs = sum(map(len, stacks))
+    dead_down: set[int] = set()
+    dead_up: set[int] = set()
+    tries = 64
+    while True:
+        try:
+            order = _take_in_turn(stacks, 2 - discs % 2, dead_down, tries)
+            return None if order is None else order[::-1]
+        except _OutOfTries:
+            pass
+        try:
+            return _take_in_turn([stack[::-1] for stack in stacks], 1, dead_up, tries)
+        except _OutOfTries:
+            if tries == MAX_TRIES:
+                raise InputError(
+                    f"No move order for this board was found in {MAX_TRIES:,} tries: give its moves instead"
+                ) from None
+        tries = min(2 * tries, MAX_TRIES)
+
+
+def _take_in_turn(stacks: list[bytes], player: int, dead: set[int], tries: int) -> list[int] | None:
+    """Empty the stacks from their fronts, the players taking turns. `dead` holds the heights that failed."""
+    left = [len(stack) for stack in stacks]
+    columns = [column for column, stack in enumerate(stacks) if stack]
+    discs = sum(left)
+    order: list[int] = []
+
+    def take(player: int, heights: int) -> bool:
+        if len(order) == discs:
+            return True
+        # The tallest first, so that no stack is left over to alternate with itself.
+        for column in sorted(columns, key=left.__getitem__, reverse=True):
+            if not left[column]:
+                break
+            if stacks[column][-left[column]] == player and (after := heights + (1 << 5 * column)) not in dead:
+                left[column] -= 1
+                order.append(column)
+                if take(3 - player, after):
+                    return True
+                order.pop()
+                left[column] += 1
+        dead.add(heights)
+        if len(dead) >= tries:
+            raise _OutOfTries
+        return False
+
+    return order if take(player, 0) else None

@@ -1,0 +1,73 @@
+"""From bytes to clean text, within the limits on length and nesting."""
+
+import codecs
+import re
+
+from marlin.errors import InputError
+
+MAX_BYTES = 1 << 20
+"""The largest file that can hold one position. Only a JSON object, such as a replay, may need it all."""
+MAX_TEXT = 20_000
+"""The most characters in any other form."""
+MAX_NESTING = 16
+
+# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\x1a", "")  # invisible
+    | dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d", '"')
+    | {"\u2026": "..."}
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
+)
+_WRAPPED = re.compile(r"""=?"([^"]*)"|'([^']*)'?|`([^`]*)`""")
+
+
+def encoding_of(start: bytes) -> str:
+    """The codec for a file that starts with these bytes. It drops the byte order mark, if any."""
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    if len(start) > 1 and (start[0] == 0) != (start[1] == 0):
+        return "utf-16-le" if start[0] else "utf-16-be"
+    return "utf-8"
+
+
+def decode(data: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    encoding = encoding_of(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        name = encoding.removesuffix("-sig").upper()
+        raise InputError(f"The input is not {name} text (byte {error.start + 1}): save it as UTF-8") from None
+
+
+def clean(text: str) -> str:
+    """Text without what editors, chat programs and spreadsheets add to it. Tabs stay: they may part cells."""
+    limit = MAX_BYTES if text[:100].lstrip("\ufeff \t\r\n").startswith("{") else MAX_TEXT
+    if len(text) > limit:
+        raise InputError(f"The position is too long: the limit is {limit:,} characters")
+    if not text.isascii() or "\x1a" in text:
+        text = text.translate(_TYPOGRAPHY)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip(" \n")
+    if wrapped := _WRAPPED.fullmatch(text):
+        return wrapped[wrapped.lastindex or 0].strip(" \n")
+    return text
+
+
+def quote(value: object) -> str:
+    """A piece of the input, short and on one line, for a message."""
+    if isinstance(value, str):
+        return repr(value if len(value) <= 24 else value[:21] + "...")
+    if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**24):
+        return repr(value)
+    return f"a value of type {type(value).__name__}"
