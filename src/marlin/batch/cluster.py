@@ -1,0 +1,79 @@
+"""A Dask cluster as a pool for the runner. The only module that imports Dask."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from typing import Any
+
+from marlin import __version__
+from marlin.errors import InputError, MarlinError
+
+CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 1.0
+
+
+class Cluster:
+    """The workers of one scheduler. Dask gives a lost worker's tasks to the others."""
+
+    def __init__(self, job: Callable[[Any], Any], address: str, notify: Callable[[str], None] | None) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise MarlinError("A scheduler needs Dask: pip install 'marlin-connect4[cluster]'") from None
+        # Dask logs a traceback for each failure that is reported here in one line.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        connect: Any = Client
+        try:
+            self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, OverflowError, TypeError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {address}: {_first_line(error)}") from None
+        self._executor = self._client.get_executor(pure=False)
+        self._job = job
+        self._address = address
+        self._notify = notify
+        self._threads = -1
+        self._recount_at = 0.0
+
+    def capacity(self) -> int:
+        if time.monotonic() >= self._recount_at:
+            threads = sum(self._guarded(self._client.nthreads).values())
+            if threads == 0 != self._threads and self._notify:
+                self._notify(f"Waiting for a worker: start one with `dask worker {self._address}`")
+            self._threads, self._recount_at = threads, time.monotonic() + _RECOUNT_SECONDS
+        return self._threads
+
+    def submit(self, task: Any) -> Future[Any]:
+        future: Future[Any] = self._guarded(self._executor.submit, run_task, __version__, self._job, task)
+        return future
+
+    def result(self, future: Future[Any]) -> Any:
+        return self._guarded(future.result)
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _guarded(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        """Make a call that depends on other machines, where anything may fail."""
+        try:
+            return call(*arguments)
+        except MarlinError:
+            raise
+        except (Exception, CancelledError) as error:
+            raise MarlinError(
+                f"The cluster at {self._address} failed ({type(error).__name__}: {_first_line(error)}). "
+                "Finished work is kept: run the command again to resume"
+            ) from error
+
+
+def run_task(version: str, job: Callable[[Any], Any], task: Any) -> Any:
+    """Run one task on a worker, whose Marlin must be the client's."""
+    if version != __version__:
+        raise MarlinError(f"A worker has Marlin {__version__}, but this machine has {version}")
+    return job(task)
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0][:200]
