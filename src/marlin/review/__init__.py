@@ -1,0 +1,88 @@
+"""Reviewing a game: a verdict on every move, the better moves, and why."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event
+from time import monotonic
+
+from marlin.analysis import Progress
+from marlin.errors import InputError, SearchStopped
+from marlin.position import Position, column_names
+from marlin.review.facts import is_forced
+from marlin.review.reasons import explain
+from marlin.review.report import Review, ReviewedMove, Verdict, best_columns, best_of
+from marlin.score import Bounds
+from marlin.solver import Solver
+
+__all__ = ["Review", "ReviewedMove", "review_game"]
+
+
+def review_game(
+    game: Position,
+    solver: Solver | None = None,
+    *,
+    time_limit: float | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    stop: Event | None = None,
+) -> Review:
+    """Review the moves of a game, finished or not.
+
+    `time_limit` is for the whole review. Out of time or stopped, it still returns, and marks what is not proven.
+    """
+    if not isinstance(game, Position):
+        raise InputError(f"Expected a Position, such as Position('4433'), not {type(game).__name__}")
+    if time_limit is not None and not time_limit >= 0:
+        raise InputError(f"The time limit must be 0 or more seconds, not {time_limit}")
+    engine = Solver() if solver is None else solver
+    deadline = None if time_limit is None else monotonic() + time_limit
+
+    def share_of_time() -> float | None:
+        """A third of what is left, so that one hard position cannot starve the rest."""
+        if stop is not None and stop.is_set():
+            return 0
+        return None if deadline is None else max(0.0, deadline - monotonic()) / 3
+
+    def best_line(position: Position) -> tuple[int, ...] | None:
+        if (seconds := share_of_time()) != 0:
+            with suppress(SearchStopped):
+                return engine.best_line(position, time_limit=seconds, progress=progress, stop=stop)
+        return None
+
+    # From the last move back: late positions are cheap, and what they leave in the table helps the earlier.
+    moves: list[ReviewedMove] = []
+    position = game
+    while position.ply:
+        column, position = column_names(game.width).index(position.moves[-1]), position.undo()
+        columns = engine.move_bounds(position, time_limit=share_of_time(), progress=progress, stop=stop)
+        if moves:
+            columns = _narrowed(columns, column, -best_of(moves[-1].bounds))
+        verdict = _verdict(position, column, columns)
+        why = explain(position, column, columns, verdict, best_line)
+        moves.append(ReviewedMove(position, column, columns, verdict, why))
+    return Review(game, tuple(reversed(moves)))
+
+
+def _narrowed(columns: tuple[Bounds | None, ...], column: int, known: Bounds) -> tuple[Bounds | None, ...]:
+    found = columns[column] or known
+    both = Bounds(max(found.lower, known.lower), min(found.upper, known.upper))
+    return (*columns[:column], both, *columns[column + 1 :])
+
+
+def _verdict(position: Position, column: int, columns: tuple[Bounds | None, ...]) -> Verdict:
+    """The verdict that holds wherever the scores lie within their bounds."""
+    played, best = columns[column], best_of(columns)
+    assert played is not None
+    if is_forced(position, column) and not position.is_winning_move(column):
+        return "forced"
+    if column in best_columns(columns):
+        return "best"
+    if best.lower > played.upper:
+        if played.lower > 0:
+            return "slower win"
+        if best.upper < 0:
+            return "faster loss"
+        if best.lower > 0 >= played.upper:
+            return "threw away the win"
+        if best == (0, 0):
+            return "lost the draw"
+    return "not proven"

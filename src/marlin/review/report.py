@@ -1,0 +1,178 @@
+"""What a review says of a game and of each move."""
+
+from typing import Any, Literal, NamedTuple
+
+from marlin.position import Position
+from marlin.score import Bounds
+
+Verdict = Literal[
+    "best", "forced", "slower win", "faster loss", "threw away the win", "lost the draw", "not proven"
+]
+Motif = Literal[
+    "win",
+    "block",
+    "double threat",
+    "only move",
+    "missed win",
+    "missed block",
+    "under a threat",
+    "allowed double threat",
+    "missed double threat",
+    "deciding threat",
+    "line",
+]
+
+OUTCOME_CHANGES = ("threw away the win", "lost the draw")
+MISTAKES = ("slower win", "faster loss", *OUTCOME_CHANGES)
+
+
+class Reason(NamedTuple):
+    """Why a move has its verdict."""
+
+    text: str
+    motif: Motif | None = None
+    """The kind of fact that the text rests on. None if it gives only the result."""
+    cells: tuple[str, ...] = ()
+    """The cells of that fact, such as ``d4``: where four in a row is, or would be, completed."""
+    line: tuple[int, ...] = ()
+    """The columns that show it, from the position before the move: this move or a better one, then best play."""
+
+
+class ReviewedMove(NamedTuple):
+    """One move of a game. Scores are for the player who made it, and None where they are not proven."""
+
+    position: Position
+    """The position before the move."""
+    column: int
+    bounds: tuple[Bounds | None, ...]
+    """What is proven of each column. None for a full one."""
+    verdict: Verdict
+    why: Reason
+
+    @property
+    def number(self) -> int:
+        """The number of the move, from 1."""
+        return self.position.ply + 1
+
+    @property
+    def player(self) -> int:
+        """1 for X, 2 for O."""
+        return self.position.player
+
+    @property
+    def reason(self) -> str:
+        """The reason for the verdict, in plain words."""
+        return self.why.text
+
+    @property
+    def scores(self) -> tuple[int | None, ...]:
+        """The score of each column. None for a full one too."""
+        return tuple(bounds.lower if bounds and bounds.exact else None for bounds in self.bounds)
+
+    @property
+    def score(self) -> int | None:
+        """The score of the move played."""
+        return self.scores[self.column]
+
+    @property
+    def best_score(self) -> int | None:
+        """The score of the best move."""
+        best = best_of(self.bounds)
+        return best.lower if best.exact else None
+
+    @property
+    def best_moves(self) -> tuple[int, ...]:
+        """The columns that no other beats."""
+        return best_columns(self.bounds)
+
+    @property
+    def better_moves(self) -> tuple[int, ...]:
+        """The columns that score higher than the one played, the highest first."""
+        played = self.bounds[self.column]
+        lowers = {column: bounds.lower for column, bounds in enumerate(self.bounds) if bounds}
+        better = [column for column in lowers if played and lowers[column] > played.upper]
+        return tuple(sorted(better, key=lambda column: -lowers[column]))
+
+    @property
+    def proven(self) -> bool:
+        """Whether the score of every column is proven."""
+        return all(bounds.exact for bounds in self.bounds if bounds)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The move as JSON holds it, with columns from 1."""
+        return {
+            "number": self.number,
+            "player": "XO"[self.player - 1],
+            "column": self.column + 1,
+            "score": self.score,
+            "best_score": self.best_score,
+            "best_moves": [column + 1 for column in self.best_moves],
+            "better_moves": [column + 1 for column in self.better_moves],
+            "scores": list(self.scores),
+            "verdict": self.verdict,
+            "reason": self.reason,
+            "motif": self.why.motif,
+            "cells": list(self.why.cells),
+            "line": [column + 1 for column in self.why.line],
+            "proven": self.proven,
+        }
+
+
+class Review(NamedTuple):
+    """A game, with a verdict on every move."""
+
+    game: Position
+    moves: tuple[ReviewedMove, ...]
+
+    @property
+    def deciding_move(self) -> int | None:
+        """The number of the last move that is proven to have changed the outcome."""
+        return max((move.number for move in self.moves if move.verdict in OUTCOME_CHANGES), default=None)
+
+    @property
+    def proven(self) -> bool:
+        """Whether every score is proven. Only a time limit or a stop leaves any open."""
+        return all(move.proven for move in self.moves)
+
+    @property
+    def chart(self) -> tuple[int | None, ...]:
+        """The score for X after each move. None where it is not proven."""
+        return tuple(
+            move.score if move.score is None or move.player == 1 else -move.score for move in self.moves
+        )
+
+    def accuracy(self, player: int) -> float | None:
+        """The percentage of best moves by player 1 or 2, leaving out forced and unproven ones."""
+        verdicts = [move.verdict for move in self.moves if move.player == player]
+        judged = [verdict for verdict in verdicts if verdict not in ("forced", "not proven")]
+        return round(100 * judged.count("best") / len(judged), 1) if judged else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The review as JSON holds it, with columns from 1."""
+        game = self.game
+        return {
+            "game": game.moves,
+            "size": f"{game.width}x{game.height}",
+            "result": ("1/2-1/2", "1-0", "0-1")[game.winner or 0] if game.is_over else None,
+            "moves": [move.to_dict() for move in self.moves],
+            "deciding_move": self.deciding_move,
+            "accuracy": {"X": self.accuracy(1), "O": self.accuracy(2)},
+            "chart": list(self.chart),
+            "proven": self.proven,
+        }
+
+
+def best_of(columns: tuple[Bounds | None, ...]) -> Bounds:
+    """What is proven of a position's score, given what is proven of its columns."""
+    known = [bounds for bounds in columns if bounds]
+    return Bounds(max(bounds.lower for bounds in known), max(bounds.upper for bounds in known))
+
+
+def best_columns(columns: tuple[Bounds | None, ...]) -> tuple[int, ...]:
+    """The columns that are proven to score at least as much as every other."""
+    known = {column: bounds for column, bounds in enumerate(columns) if bounds}
+    return tuple(
+        column
+        for column in known
+        if all(known[column].lower >= known[other].upper for other in known if other != column)
+    )
