@@ -6,17 +6,15 @@ import sys
 from typing import TYPE_CHECKING
 
 from marlin.analysis import Progress
+from marlin.protocol.replies import span
 
 if TYPE_CHECKING:
     from rich.live import Live
 
+__all__ = ["SearchProgress", "span"]
+
 QUIET_SECONDS = 0.4
 """A search shorter than this shows nothing, and does not pay for importing Rich."""
-
-
-def span(lower: int, upper: int) -> str:
-    """Bounds on a score, as ``-2..5``, or the score alone if they meet."""
-    return str(lower) if lower == upper else f"{lower}..{upper}"
 
 
 class SearchProgress:

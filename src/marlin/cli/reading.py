@@ -9,9 +9,6 @@ from marlin.errors import InputError
 from marlin.geometry import Geometry
 from marlin.position import Position
 
-MAX_BYTES = 65_536
-"""The most that one position may take, as a line or as a file."""
-
 
 class Notation(NamedTuple):
     """The options that settle what a text cannot tell by itself."""
@@ -43,7 +40,7 @@ def names_file(argument: str) -> bool:
 
 def text_of(path: str) -> str:
     """The text of a file that holds one position; ``-`` is standard input."""
-    from marlin.notation.text import decode
+    from marlin.notation.text import MAX_BYTES, decode
 
     if path == "-":
         data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""

@@ -1,0 +1,90 @@
+"""The work of ``marlin solve``, apart from its click command so that it can start without click."""
+
+import sys
+import time
+from typing import Any, NamedTuple
+
+from marlin.cli.entries import EntryReader
+from marlin.cli.failures import FAILED, warn
+from marlin.cli.progress import SearchProgress
+from marlin.cli.reading import Notation
+from marlin.errors import SearchStopped
+from marlin.geometry import parse_size
+from marlin.position import Position
+from marlin.settings import Settings
+from marlin.solver import Solver
+
+FULL_COLUMN = -1000
+"""What the clients of Pascal Pons's solver expect for a full column."""
+
+_FLAGS = {"-w": "weak", "--weak": "weak", "-a": "every_column", "--all": "every_column", "--stats": "stats"}
+_COUNTS = {"--threads": "threads", "--table-mb": "table_mb"}
+
+
+class SolveJob(NamedTuple):
+    """One call of ``marlin solve``."""
+
+    arguments: tuple[str, ...]
+    settings: Settings
+    notation: Notation
+    weak: bool = False
+    every_column: bool = False
+    stats: bool = False
+    time_limit: float | None = None
+
+    def run(self) -> int:
+        """Print a line for each position, and return the exit status."""
+        solver, progress, status = self.settings.solver(), SearchProgress(), 0
+        for place, entry in EntryReader(self.notation, self.settings.size).read(self.arguments or ["-"]):
+            answer = self._answer(solver, entry, progress) if isinstance(entry, Position) else entry
+            if not isinstance(answer, str):
+                warn(f"Error: {place}: {answer}")
+                answer, status = "", FAILED
+            sys.stdout.write(answer + "\n")
+            sys.stdout.flush()
+        return status
+
+    def _answer(self, solver: Solver, position: Position, progress: SearchProgress) -> str | SearchStopped:
+        if self.stats:
+            solver.load(position.width, position.height)
+        nodes, started = solver.nodes, time.perf_counter()
+        try:
+            with progress:
+                scores = self._scores(solver, position, progress)
+        except SearchStopped as stopped:
+            return stopped
+        if self.stats:
+            microseconds = round((time.perf_counter() - started) * 1e6)
+            scores += f" {solver.nodes - nodes} {microseconds}"
+        return f"{position.moves} {scores}"
+
+    def _scores(self, solver: Solver, position: Position, progress: SearchProgress) -> str:
+        if not self.every_column:
+            return str(solver.solve(position, weak=self.weak, time_limit=self.time_limit, progress=progress))
+        analysis = solver.analyze(position, weak=self.weak, time_limit=self.time_limit, progress=progress)
+        return " ".join(str(FULL_COLUMN if score is None else score) for score in analysis.scores)
+
+
+def plain_job(arguments: list[str]) -> SolveJob | None:
+    """The job for well-formed uses of the commonest options. None leaves the arguments to click."""
+    positions = []
+    flags: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    words = iter(arguments)
+    for word in words:
+        if word in _FLAGS:
+            flags[_FLAGS[word]] = True
+        elif word == "--no-book":
+            settings["book"] = False
+        elif word in _COUNTS:
+            count = next(words, "")
+            if not (count.isascii() and count.isdigit() and len(count) < 10 and int(count) > 0):
+                return None
+            settings[_COUNTS[word]] = int(count)
+        elif word == "--size" and (size := next(words, None)) is not None:
+            settings["size"] = parse_size(size)
+        elif word.startswith("-") and word != "-":
+            return None
+        else:
+            positions.append(word)
+    return SolveJob(tuple(positions), Settings(**settings), Notation(), **flags)

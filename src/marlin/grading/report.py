@@ -1,0 +1,159 @@
+"""What grading finds. Every figure is derived from the answers, which the report keeps."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from marlin.analysis import Analysis
+from marlin.grading.suite import PHASES, phase_of
+from marlin.score import outcome, sign
+
+REPORT_VERSION = 1
+_Z_95 = 1.959964
+
+
+class Rate(NamedTuple):
+    """How often something happened: `hits` times in `total` chances."""
+
+    hits: int
+    total: int
+
+    @property
+    def value(self) -> float | None:
+        """The share, from 0 to 1. None if there was no chance."""
+        return self.hits / self.total if self.total else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson score interval of the share."""
+        if not self.total:
+            return 0.0, 1.0
+        hits, misses, weight = self.hits, self.total - self.hits, self.total + _Z_95**2
+        centre = (hits + _Z_95**2 / 2) / weight
+        margin = _Z_95 * math.sqrt(hits * misses / self.total + _Z_95**2 / 4) / weight
+        return centre - margin if hits else 0.0, centre + margin if misses else 1.0
+
+    def to_dict(self) -> dict[str, Any]:
+        """The rate as JSON values."""
+        return {"hits": self.hits, "total": self.total, "rate": self.value, "interval": list(self.interval)}
+
+
+class Answer(NamedTuple):
+    """What the agent did in one position."""
+
+    analysis: Analysis
+    column: int | None
+    """The 0-based column played. None after a fault."""
+    fault: Literal["illegal", "error"] | None = None
+    detail: str | None = None
+    """The fault in words."""
+
+    @property
+    def score(self) -> int | None:
+        """The score of the move played. None after a fault."""
+        return None if self.column is None else self.analysis.scores[self.column]
+
+    @property
+    def is_best(self) -> bool:
+        """Whether no move scores higher."""
+        return self.score == self.analysis.score
+
+    @property
+    def keeps_outcome(self) -> bool:
+        """Whether the move keeps a win a win, or a draw a draw."""
+        return self.score is not None and sign(self.score) == sign(self.analysis.score)
+
+    @property
+    def choice_matters(self) -> bool:
+        """Whether the legal moves differ in outcome."""
+        return len({sign(score) for score in self.analysis.scores if score is not None}) > 1
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as JSON values, with 1-based columns."""
+        return {
+            "moves": self.analysis.position.moves,
+            "phase": phase_of(self.analysis.position),
+            "column": None if self.column is None else self.column + 1,
+            "score": self.score,
+            "outcome": None if self.score is None else outcome(self.score),
+            "best_score": self.analysis.score,
+            "best_outcome": outcome(self.analysis.score),
+            "best_moves": [column + 1 for column in self.analysis.best_moves],
+            "fault": self.fault,
+            "detail": self.detail,
+        }
+
+
+class Tally(NamedTuple):
+    """The grades over a group of positions. A fault counts as a miss in both rates."""
+
+    positions: int
+    best_move: Rate
+    """How often the move was a best one, over all positions."""
+    outcome_kept: Rate
+    """How often the move kept the outcome, over the positions where some move does not."""
+    illegal: int
+    errors: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """The tally as JSON values."""
+        rates = {"best_move": self.best_move.to_dict(), "outcome_kept": self.outcome_kept.to_dict()}
+        return self._asdict() | rates
+
+
+class Report(NamedTuple):
+    """The grades of one agent."""
+
+    answers: tuple[Answer, ...]
+    unproven: int = 0
+    """The positions left out because their analysis ran out of time."""
+
+    @property
+    def overall(self) -> Tally:
+        """The grades over every position."""
+        return _tally(self.answers)
+
+    @property
+    def phases(self) -> dict[str, Tally]:
+        """The grades for ``opening``, ``middle`` and ``end``, the thirds of the game."""
+        return {
+            phase: _tally([a for a in self.answers if phase_of(a.analysis.position) == phase])
+            for phase in PHASES
+        }
+
+    @property
+    def mistakes(self) -> tuple[Answer, ...]:
+        """The legal moves that were not best, worst first: by outcome lost, then by score lost."""
+
+        def cost(answer: Answer) -> tuple[int, int]:
+            best, played = answer.analysis.score, answer.score or 0
+            return sign(best) - sign(played), best - played
+
+        return tuple(sorted((a for a in self.answers if not (a.fault or a.is_best)), key=cost, reverse=True))
+
+    @property
+    def faults(self) -> tuple[Answer, ...]:
+        """The positions in which the agent raised, or played no legal move."""
+        return tuple(answer for answer in self.answers if answer.fault)
+
+    def to_dict(self, worst: int = 10) -> dict[str, Any]:
+        """The report as JSON values, with at most `worst` mistakes and as many faults."""
+        return {
+            "version": REPORT_VERSION,
+            "overall": self.overall.to_dict(),
+            "phases": {phase: tally.to_dict() for phase, tally in self.phases.items()},
+            "unproven": self.unproven,
+            "mistakes": [answer.to_dict() for answer in self.mistakes[:worst]],
+            "faults": [answer.to_dict() for answer in self.faults[:worst]],
+        }
+
+
+def _tally(answers: Sequence[Answer]) -> Tally:
+    decisive = [answer for answer in answers if answer.choice_matters]
+    return Tally(
+        positions=len(answers),
+        best_move=Rate(sum(answer.is_best for answer in answers), len(answers)),
+        outcome_kept=Rate(sum(answer.keeps_outcome for answer in decisive), len(decisive)),
+        illegal=sum(answer.fault == "illegal" for answer in answers),
+        errors=sum(answer.fault == "error" for answer in answers),
+    )

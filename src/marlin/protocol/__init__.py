@@ -1,0 +1,1 @@
+"""The engine's text protocol: `session` runs the commands that `inbox` reads."""

@@ -1,0 +1,73 @@
+import json
+import random
+
+import numpy as np
+import oracle
+import pytest
+
+from marlin import InputError, Position
+
+pyspiel = pytest.importorskip("pyspiel")
+OpenSpielBot = pytest.importorskip("marlin.adapters.openspiel").OpenSpielBot
+
+
+def started(columns, game="connect_four"):
+    state = pyspiel.load_game(game).new_initial_state()
+    for column in columns:
+        state.apply_action(column)
+    return state
+
+
+def test_the_layout_and_the_string_are_the_packages():
+    state, moves = started([]), oracle.random_game(random.Random(1), 35)
+    for ply, name in enumerate(moves, 1):
+        state.apply_action(int(name) - 1)
+        position = Position(moves[:ply])
+        for player in (0, 1):
+            tensor = state.observation_tensor(player)
+            assert Position.from_array(tensor, "openspiel") == position
+            assert np.array_equal(position.to_array("openspiel"), np.reshape(tensor, (3, 6, 7)))
+        assert Position.parse(str(state)) == position
+        assert Position.parse(state.history_str(), zero_based=True) == position
+
+
+def test_perfect_games_end_as_the_oracle_says(openings, solver):
+    bots = [OpenSpielBot(solver), OpenSpielBot(solver, seed=1)]
+    for columns, result in openings:
+        assert pyspiel.evaluate_bots(started(columns), bots, 0) == [result, -result]
+
+
+def test_the_small_board_is_drawn_and_never_lost(solver):
+    bot, game = OpenSpielBot(solver, seed=2), "connect_four(columns=5,rows=4)"
+    assert pyspiel.evaluate_bots(started([], game), [bot, bot], 0) == [0, 0]  # after Tromp
+    for seed in range(10):
+        seat = seed % 2
+        rival = pyspiel.make_uniform_random_bot(1 - seat, seed)
+        assert pyspiel.evaluate_bots(started([], game), [rival, bot] if seat else [bot, rival], 0)[seat] >= 0
+
+
+def test_a_state_set_up_without_a_history(solver):
+    played = started([0, 1, 0, 1, 0, 1])
+    state = played.get_game().new_initial_state(json.loads(played.to_json()))
+    assert state.history() == []
+    assert OpenSpielBot(solver).step(state) == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"), [("tic_tac_toe", "not tic_tac_toe"), ("connect_four(x_in_row=5)", "x_in_row=5")]
+)
+def test_other_games_are_refused(game, cause, solver):
+    with pytest.raises(InputError, match=cause):
+        OpenSpielBot(solver).step(started([], game))
+
+
+@pytest.mark.usefixtures("full_book")
+def test_the_first_player_wins_from_the_empty_board(solver):
+    bot, state = OpenSpielBot(solver), started([])
+    assert pyspiel.evaluate_bots(state, [bot, bot], 0) == [1, -1]
+    assert len(state.history()) == 41
+    for seed in range(5):
+        assert pyspiel.evaluate_bots(started([]), [bot, pyspiel.make_uniform_random_bot(1, seed)], 0) == [
+            1,
+            -1,
+        ]

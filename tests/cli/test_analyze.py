@@ -1,0 +1,78 @@
+import json
+import random
+import re
+
+import oracle
+import pytest
+from running import marlin, on_terminal
+
+SCORES_4433 = [-3, 18, 2, 2, 18, -3, -4]
+
+
+def analyze(*arguments, **options):
+    out, _, status = marlin("analyze", "--json", *arguments, **options)
+    assert status == 0
+    return json.loads(out)
+
+
+def test_every_column_in_words():
+    out, err, status = marlin("analyze", "4433")
+    assert (err, status) == ("", 0)
+    assert "| . . X X . . . |" in out and "X to move" in out and "\x1b" not in out
+    assert re.findall(r"^ +(\d) +(-?\d+)  (.*)$", out, re.MULTILINE)[:3] == [
+        ("1", "-3", "O wins in 17 moves"),
+        ("2", "18", "X wins in 2 moves  (best)"),
+        ("3", "2", "X wins in 18 moves"),
+    ]
+    assert re.search(r"^Best line: [25] \d \d$", out, re.MULTILINE)
+
+
+@pytest.mark.parametrize(("width", "height", "plies"), [(7, 6, 31), (5, 4, 9), (10, 4, 30)])
+def test_json_agrees_with_the_oracle(width, height, plies):
+    moves = oracle.random_game(random.Random(4), plies, width, height)
+    scores, best = oracle.scores(moves, width, height), oracle.score(moves, width, height)
+    found = analyze(moves, "--size", f"{width}x{height}")
+    assert (found["scores"], found["score"], found["proven"]) == (list(scores), best, True)
+    assert found["best_moves"] == [column for column, score in enumerate(scores, 1) if score == best]
+    for column in found["best_line"]:
+        assert oracle.scores(moves, width, height)[column - 1] == oracle.score(moves, width, height)
+        moves += oracle.NAMES[width > 9][column - 1]
+
+
+def test_the_position_comes_as_words_a_file_or_stdin(tmp_path):
+    grid = "..OO...\r\n..XX...\r\n"
+    (tmp_path / "board").write_text(grid, encoding="utf-16", newline="")
+    assert analyze("d", "d", "c", "c")["scores"] == SCORES_4433
+    assert analyze("3322", "--zero-based")["scores"] == SCORES_4433
+    assert analyze(tmp_path / "board")["scores"] == SCORES_4433
+    assert analyze(stdin=grid)["scores"] == SCORES_4433
+
+
+def test_an_assumption_is_told():
+    assert "Note: Assumed that X moved first" in marlin("analyze", "--json", "..OO.../..XX...").err
+
+
+def test_a_finished_game_is_shown_and_has_no_score():
+    out, err, status = marlin("analyze", "4433221")
+    assert "| X X X X . . . |" in out
+    assert (err, status) == ("Error: The game is over: X won on move 7\n", 1)
+
+
+def test_input_past_the_limit_is_refused():
+    _, err, status = marlin("analyze", stdin="4" * 10_000_000)
+    assert "too long" in err and status == 1
+
+
+def test_out_of_time_nothing_passes_for_proven():
+    arguments = "", "--no-book", "--time-limit", "0.05"
+    found = analyze(*arguments)
+    assert [found[key] for key in ("proven", "score", "scores", "best_line")] == [False, None, None, None]
+    for (lower, upper), score in zip(found["bounds"], [-2, -1, 0, 1, 0, -1, -2], strict=True):
+        assert lower <= score <= upper
+    assert "Not proven" in marlin("analyze", *arguments).out
+
+
+@pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_on_a_terminal(environment, coloured):
+    with on_terminal("analyze", "121212", **environment) as talk:
+        assert bool(re.search(r"\x1b\[[\d;]*9[13]m", talk.until("Best line"))) == coloured

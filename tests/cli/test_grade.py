@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from running import marlin
+
+NOISY_AGENT = """
+import os
+print("loading")
+def agent(observation, configuration):
+    os.write(1, b"thinking\\n")
+    return 0 if observation.step == 6 else 1 / 0
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "noisy.py").write_text(NOISY_AGENT)
+    (tmp_path / "suite.txt").write_text("121212\n\n434343 18\n4433\n")
+    return tmp_path
+
+
+@pytest.mark.parametrize("agent", ["noisy.py", "noisy.py:agent", "noisy:agent"])
+def test_json_stays_clean_whatever_the_agent_prints(agent, folder):
+    out, err, status = marlin("grade", agent, "--positions", "suite.txt", "--json", cwd=folder)
+    report = json.loads(out)
+    assert (status, err.split()) == (0, ["loading", *["thinking"] * 3])
+    assert [report["overall"][key] for key in ("positions", "errors", "illegal")] == [3, 1, 0]
+    assert report["overall"]["best_move"]["hits"] == 1
+    assert [(m["moves"], m["column"], m["best_moves"]) for m in report["mistakes"]] == [("434343", 1, [4])]
+
+
+def test_the_report_in_words(folder):
+    out = marlin("grade", "noisy.py", "--positions", "suite.txt", cwd=folder).out
+    assert "33.3% (6-79)" in out
+    assert "X played 1: O wins in 1 move. Best was 4: X wins in 1 move." in out
+    assert "The agent raised ZeroDivisionError" in out
+
+
+def test_the_generated_suite_follows_its_seed(folder):
+    def graded(seed):
+        return marlin(
+            "grade", "noisy.py", "--size", "5x4", "-n", 30, "--seed", seed, "--json", cwd=folder
+        ).out
+
+    assert (first := graded(1)) == graded(1) != graded(2)
+    assert [tally["positions"] for tally in json.loads(first)["phases"].values()] == [10, 10, 10]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["absent.py"], "", "There is no agent file absent.py"),
+        (["noisy.py", "--positions", "-"], "4433\n4433221\n", "line 2: The game is over"),
+        (["noisy.py", "--positions", "-"], "", "no positions"),
+        (["noisy.py", "--positions", "suite.txt", "--seed", "3"], "", "--positions replaces"),
+        (["noisy.py", "--count", "0"], "", "1 to 1,000,000 positions"),
+    ],
+)
+def test_bad_input(arguments, stdin, cause, folder):
+    out, err, status = marlin("grade", *arguments, stdin=stdin, cwd=folder)
+    assert (out, err.count("\n")) == ("", 1) and cause in err and status != 0

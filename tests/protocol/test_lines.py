@@ -1,0 +1,61 @@
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from marlin import InputError
+from marlin.protocol import lines
+from marlin.protocol.lines import MAX_LINE, read_lines
+
+
+def lines_of(*chunks):
+    """What the reader makes of a stream that arrives in these pieces."""
+    pieces = iter(chunk for chunk in chunks if chunk)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lines, "os", type("Stream", (), {"read": lambda *_: next(pieces, b"")}))
+        return [f"! {line}" if isinstance(line, InputError) else line for line in read_lines(0)]
+
+
+@given(
+    st.lists(st.text("1234567 é🔴", min_size=1), min_size=1),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.integers(1, 9),
+)
+def test_lines_survive_any_ending_encoding_and_split(texts, ending, encoding, step):
+    data = "".join(text + ending for text in texts).encode(encoding)
+    assert lines_of(*(data[at : at + step] for at in range(0, len(data), step))) == texts
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_no_mark(encoding):
+    assert lines_of("44\r\n\r\n3".encode(encoding)) == ["44", "", "3"]
+
+
+def test_bad_bytes_spoil_only_their_own_line():
+    assert lines_of(b"4\n4\xff3\n3\n") == ["4", "! The line is not UTF-8 text (character 2)", "3"]
+
+
+@pytest.mark.parametrize("start", [b"\xff\xfe", b"\xfe\xff"])
+def test_bad_bytes_that_look_like_a_mark_spoil_only_their_own_line(start):
+    assert lines_of(start + b"\xfd\nposition 44\n") == [
+        "! The line is not UTF-8 text (character 1)",
+        "position 44",
+    ]
+
+
+def test_a_line_at_the_limit_passes_and_a_longer_one_is_refused_once():
+    longest = b"4" * MAX_LINE
+    assert lines_of(longest, b"\n", longest, longest, longest, b"\n3") == [
+        longest.decode(),
+        "! The line is too long: the limit is 65,536 characters",
+        "3",
+    ]
+
+
+def test_a_long_line_is_refused_before_it_ends(tmp_path):
+    (tmp_path / "long").write_bytes(b"4" * 100 * MAX_LINE)
+    with open(tmp_path / "long", "rb") as file:
+        assert isinstance(next(read_lines(file.fileno())), InputError)
+        assert os.lseek(file.fileno(), 0, os.SEEK_CUR) <= 2 * MAX_LINE

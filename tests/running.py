@@ -1,0 +1,85 @@
+"""Running the real ``marlin`` command in a process of its own."""
+
+import os
+import select
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+MARLIN = [sys.executable, "-m", "marlin"]
+PATIENCE = 180
+"""Seconds before a silent process counts as hung. A first run has a kernel to compile."""
+
+DRAWN_GAME = "455714637617614767242476316455122212535333"
+
+
+class Result(NamedTuple):
+    out: str
+    err: str
+    status: int
+
+
+def marlin(*arguments, stdin="", **options):
+    """Run a command to its end."""
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    command = [*MARLIN, *map(str, arguments)]
+    done = subprocess.run(command, input=data, capture_output=True, timeout=PATIENCE, **options)
+    return Result(done.stdout.decode(), without_notice(done.stderr.decode()), done.returncode)
+
+
+def without_notice(err):
+    """Stderr without the notice of a first run's compile."""
+    return "".join(line for line in err.splitlines(keepends=True) if "compiling" not in line.lower())
+
+
+class Conversation:
+    """A running command's two ends, on pipes or on a terminal."""
+
+    def __init__(self, process, writing, reading):
+        self.process, self._writing, self._reading, self._unread = process, writing, reading, b""
+
+    def send(self, text):
+        os.write(self._writing, text.encode())
+
+    def until(self, text):
+        """The output up to and including the next appearance of this text."""
+        deadline = time.monotonic() + PATIENCE
+        while text.encode() not in self._unread:
+            assert select.select([self._reading], [], [], max(0, deadline - time.monotonic()))[0], (
+                self._unread
+            )
+            data = os.read(self._reading, 65536)
+            assert data, f"The output ended without {text!r}: {self._unread!r}"
+            self._unread += data
+        before, found, self._unread = self._unread.partition(text.encode())
+        return (before + found).decode(errors="replace")
+
+
+@contextmanager
+def on_pipes(*arguments):
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*MARLIN, *arguments], stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        try:
+            yield Conversation(process, process.stdin.fileno(), process.stdout.fileno())
+        finally:
+            process.kill()
+
+
+@contextmanager
+def on_terminal(*arguments, **environment):
+    """Run a command on a pseudo-terminal that controls it, so that typing Ctrl-C sends the signal."""
+    ours, theirs = os.openpty()
+    start = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
+    inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+    environment = {**inherited, "TERM": "xterm", "COLUMNS": "200", **environment}
+    with subprocess.Popen(
+        [sys.executable, "-c", start, *MARLIN, *arguments], stdin=theirs, env=environment
+    ) as process:
+        try:
+            yield Conversation(process, ours, ours)
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)

@@ -1,0 +1,43 @@
+"""The package as users get it: installed away from the checkout, with an empty cache."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    (path,) = folder.glob("*.whl")
+    tracked = run("git", "ls-files", "marlin", cwd=ROOT / "src").split()
+    assert set(tracked) <= set(zipfile.ZipFile(path).namelist())
+    return path
+
+
+def git_url(folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.install
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_solves(source, tmp_path):
+    if not (ROOT / ".git").exists() or not shutil.which("git"):
+        pytest.skip("this is not a git checkout")
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    programs = tmp_path / "venv" / "bin"
+    run(programs / "pip", "install", "--no-compile", source(tmp_path))
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    environment["MARLIN_CACHE_DIR"] = str(tmp_path / "cache")
+    assert run(programs / "marlin", "solve", "4433", cwd=tmp_path, env=environment) == "4433 18\n"
