@@ -52,7 +52,7 @@ class SolveShard(NamedTuple):
         return solved.tobytes()
 
     def prepare(self) -> None:
-        self._engine().solve_boards([])
+        self._engine().prepare()
 
     def stop(self) -> None:
         self._engine().stop()

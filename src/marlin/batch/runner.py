@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from typing import Any, NamedTuple, Protocol, TypeVar
+
+from marlin.solver import all_cores
 
 _POLL_SECONDS = 0.1
 
@@ -61,7 +62,7 @@ class Workers(NamedTuple):
 
     def _pool(self, job: Job[Task, Result]) -> Pool:
         if self.scheduler is None:
-            return _Threads(job, self.threads or _cores())
+            return _Threads(job, self.threads or all_cores())
         from marlin.batch.cluster import Cluster
 
         return Cluster(job, self.scheduler, self.notify)
@@ -80,10 +81,6 @@ def _results(pool: Pool, tasks: Iterator[Any], ordered: bool) -> Iterator[Any]:
         for future in finished:
             pending.remove(future)
             yield pool.result(future)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Threads:

@@ -21,14 +21,12 @@ class JobProgress:
     def __init__(self, title: str) -> None:
         self._title = title
         self._bar: Progress | None = None
-        self.done = 0
 
     def __enter__(self) -> JobProgress:
         return self
 
     def __call__(self, done: int, total: int, count: str = "") -> None:
         """Move the bar. `count` is the text beside it, by default the two numbers."""
-        self.done = done
         if sys.stderr is None or not sys.stderr.isatty():
             return
         count = count or f"{done:,} of {total:,}"
