@@ -1,0 +1,286 @@
+"""Bitboards as Numba types: one board (`BOARD_TYPE`), or a board for each column in SIMD lanes.
+
+Both take the bit operators, addition and subtraction, so a plain function of bitboards compiles for
+either. A single board mixed with lanes is copied to every lane. The vectors are generic LLVM IR,
+which becomes whatever the processor has. All SIMD is in this file.
+
+A board is 64 or 128 bits. Processors have no 128-bit lanes, so wide lanes are stored as all the low
+words followed by all the high words, and carries between the two are spelled out.
+"""
+
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias, cast
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_constant
+from numba.extending import models, register_model, typeof_impl
+
+from marlin.kernel.machine.primitives import Int, declare, primitive
+from marlin.kernel.machine.target import GEOMETRY
+
+Bits: TypeAlias = int
+"""In annotations: a set of cells, on one board or in lanes."""
+
+WIDE = GEOMETRY.bits > 64
+LANES = -(-GEOMETRY.width // 4) * 4
+_WORD = ir.IntType(64)
+_BOARD = ir.IntType(128 if WIDE else 64)
+_WORDS = ir.VectorType(_WORD, LANES)
+_VECTOR = ir.VectorType(_WORD, 2 * LANES) if WIDE else _WORDS
+
+
+class _BitsType(types.Type):  # type: ignore[misc]
+    pass
+
+
+BOARD_TYPE = _BitsType("Board")
+_LANES_TYPE = _BitsType("Lanes")
+
+
+@register_model(_BitsType)
+class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, type_: Any) -> None:
+        super().__init__(manager, type_, _BOARD if type_ is BOARD_TYPE else _VECTOR)
+
+
+class _Constant:
+    def __init__(self, type_: Any, value: Any) -> None:
+        self.type, self.value = type_, value
+
+
+typeof_impl.register(_Constant)(lambda constant, _: constant.type)
+lower_constant(_BitsType)(lambda context, builder, type_, constant: constant.value)
+
+
+def board(cells: int) -> Bits:
+    """A constant board."""
+    return cast(Bits, _Constant(BOARD_TYPE, _BOARD(cells)))
+
+
+def lanes(boards: Iterable[int]) -> Bits:
+    """Constant lanes, a board for each column."""
+    padded = [*boards, *[0] * LANES][:LANES]
+    words = [cells % 2**64 for cells in padded] + [cells >> 64 for cells in padded if WIDE]
+    return cast(Bits, _Constant(_LANES_TYPE, _VECTOR([_WORD(word) for word in words])))
+
+
+def _pick(builder: Any, first: Any, second: Any, indices: Iterable[int]) -> Any:
+    order = [ir.IntType(32)(index) for index in indices]
+    return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(order))(order))
+
+
+def _halves(builder: Any, value: Any) -> tuple[Any, Any]:
+    return _pick(builder, value, value, range(LANES)), _pick(builder, value, value, range(LANES, 2 * LANES))
+
+
+def _joined(builder: Any, low: Any, high: Any) -> Any:
+    return _pick(builder, low, high, range(2 * LANES))
+
+
+def _repeated(builder: Any, word: Any) -> Any:
+    first = builder.insert_element(_WORDS(None), word, _WORD(0))
+    return _pick(builder, first, first, [0] * LANES)
+
+
+def _widened(builder: Any, value: Any, type_: Any) -> Any:
+    """An integer as a board, or either of them as lanes."""
+    if value.type == type_:
+        return value
+    value = builder.zext(value, _BOARD)
+    if type_ == _BOARD:
+        return value
+    low = _repeated(builder, builder.trunc(value, _WORD))
+    return _joined(builder, low, _repeated(builder, _high_word(builder, value))) if WIDE else low
+
+
+def _high_word(builder: Any, value: Any) -> Any:
+    return builder.trunc(builder.lshr(value, _BOARD(64)), _WORD) if WIDE else _WORD(0)
+
+
+def _alike(builder: Any, *values: Any) -> list[Any]:
+    type_ = _VECTOR if any(value.type == _VECTOR for value in values) else _BOARD
+    return [_widened(builder, value, type_) for value in values]
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        apply = getattr(builder, name)
+        left, right = _alike(builder, left, right)
+        if not (WIDE and left.type == _VECTOR and name in ("add", "sub")):
+            return apply(left, right)
+        (low, high), (other_low, other_high) = _halves(builder, left), _halves(builder, right)
+        result = apply(low, other_low)
+        carry = builder.icmp_unsigned("<" if name == "add" else ">", result, low)
+        return _joined(builder, result, apply(apply(high, other_high), builder.zext(carry, _WORDS)))
+
+    return emit
+
+
+def _shift(name: str, opposite: str) -> Callable[..., Any]:
+    def emit(builder: Any, value: Any, distance: Any) -> Any:
+        def by(way: str, words: Any, places: Any) -> Any:
+            in_range = builder.icmp_unsigned("<", places, _WORD(64))
+            return builder.select(in_range, getattr(builder, way)(words, _repeated(builder, places)), _WORDS(None))
+
+        if value.type == _BOARD:
+            return getattr(builder, name)(value, builder.zext(distance, _BOARD))
+        if not WIDE:
+            return by(name, value, distance)
+        order = 1 if name == "shl" else -1
+        source, sink = _halves(builder, value)[::order]
+        spill = by(opposite, source, builder.sub(_WORD(64), distance))
+        spill = builder.or_(spill, by(name, source, builder.sub(distance, _WORD(64))))
+        halves = by(name, source, distance), builder.or_(by(name, sink, distance), spill)
+        return _joined(builder, *halves[::order])
+
+    return emit
+
+
+def _widest(*operands: Any) -> Any:
+    return next((type_ for type_ in (_LANES_TYPE, BOARD_TYPE) if type_ in operands), None)
+
+
+def _truth(*operands: Any) -> Any:
+    return types.boolean if _widest(*operands) is BOARD_TYPE else None
+
+
+def _overload(functions: Iterable[Any], result: Any, emit: Callable[..., Any], arity: int = 2) -> None:
+    forms = [(_BitsType,)] if arity == 1 else [(_BitsType, _BitsType), (_BitsType, Int), (Int, _BitsType)]
+    for function in functions:
+        declare(function, result)
+        for form in forms:
+            lower_builtin(function, *form)(lambda context, builder, call, values: emit(builder, *values))
+
+
+def _comparison(relation: str) -> Callable[..., Any]:
+    return lambda builder, *values: builder.icmp_unsigned(relation, *_alike(builder, *values))
+
+
+_overload([operator.and_, operator.iand], _widest, _arithmetic("and_"))
+_overload([operator.or_, operator.ior], _widest, _arithmetic("or_"))
+_overload([operator.xor, operator.ixor], _widest, _arithmetic("xor"))
+_overload([operator.add, operator.iadd], _widest, _arithmetic("add"))
+_overload([operator.sub, operator.isub], _widest, _arithmetic("sub"))
+_overload([operator.lshift, operator.ilshift], _widest, _shift("shl", "lshr"))
+_overload([operator.rshift, operator.irshift], _widest, _shift("lshr", "shl"))
+_overload([operator.eq], _truth, _comparison("=="))
+_overload([operator.ne], _truth, _comparison("!="))
+_overload([operator.lt], _truth, _comparison("<"))
+_overload([operator.invert], _widest, lambda builder, value: builder.not_(value), arity=1)
+_overload([bool], _truth, lambda builder, value: _comparison("!=")(builder, value, _BOARD(0)), arity=1)
+_overload([operator.not_], _truth, lambda builder, value: _comparison("==")(builder, value, _BOARD(0)), arity=1)
+
+
+def _call(builder: Any, name: str, value: Any, *flags: Any) -> Any:
+    type_ = ir.FunctionType(value.type, [operand.type for operand in (value, *flags)])
+    function = cgutils.get_or_insert_function(builder.module, type_, f"llvm.{name}.{value.type}")
+    return builder.call(function, [value, *flags])
+
+
+def _nonzero(builder: Any, value: Any) -> Any:
+    if WIDE and value.type == _VECTOR:
+        value = builder.or_(*_halves(builder, value))
+    return builder.icmp_unsigned("!=", value, value.type(None))
+
+
+@primitive(BOARD_TYPE)
+def from_words(builder: Any, low: Any, high: Any) -> Any:
+    """The board with these low and high 64 bits."""
+    return builder.or_(builder.zext(low, _BOARD), builder.shl(builder.zext(high, _BOARD), _BOARD(64))) if WIDE else low
+
+
+@primitive(Int)
+def low_word(builder: Any, cells: Any) -> Any:
+    """The low 64 bits of a board."""
+    return builder.trunc(cells, _WORD)
+
+
+@primitive(Int)
+def high_word(builder: Any, cells: Any) -> Any:
+    """The bits of a board past the first 64."""
+    return _high_word(builder, cells)
+
+
+@primitive(BOARD_TYPE)
+def lane(builder: Any, boards: Any, column: Any) -> Any:
+    """The board in one column's lane."""
+    low = builder.extract_element(boards, column)
+    if not WIDE:
+        return low
+    high = builder.zext(builder.extract_element(boards, builder.add(column, _WORD(LANES))), _BOARD)
+    return builder.or_(builder.zext(low, _BOARD), builder.shl(high, _BOARD(64)))
+
+
+@primitive(Int)
+def columns_with(builder: Any, boards: Any) -> Any:
+    """The set of columns, a bit each, whose lane holds any cell."""
+    return builder.zext(builder.bitcast(_nonzero(builder, boards), ir.IntType(LANES)), _WORD)
+
+
+@primitive(_widest)
+def if_any(builder: Any, cells: Any, then: Any, otherwise: Any) -> Any:
+    """``then if cells else otherwise``, lane by lane."""
+    cells, then, otherwise = _alike(builder, cells, then, otherwise)
+    condition = _nonzero(builder, cells)
+    if WIDE and cells.type == _VECTOR:
+        condition = _joined(builder, condition, condition)
+    return builder.select(condition, then, otherwise)
+
+
+@primitive(Int)
+def count(builder: Any, members: Any) -> Any:
+    """How many bits of a board or an integer are set."""
+    return builder.trunc(_call(builder, "ctpop", members), _WORD)
+
+
+@primitive(Int)
+def first(builder: Any, members: Any) -> Any:
+    """The index of the lowest set bit of a board or an integer, which must have one."""
+    return builder.trunc(_call(builder, "cttz", members, ir.IntType(1)(1)), _WORD)
+
+
+@primitive(BOARD_TYPE)
+def swap_bytes(builder: Any, cells: Any) -> Any:
+    """A board with its bytes in reverse order."""
+    return _call(builder, "bswap", cells)
+
+
+@primitive(Int)
+def scale(builder: Any, fraction: Any, size: Any) -> Any:
+    """``fraction * size >> 64``, with both taken as unsigned."""
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(fraction, wide), builder.zext(size, wide))
+    return builder.trunc(builder.lshr(product, wide(64)), _WORD)
+
+
+@primitive(Int)
+def last(builder: Any, members: Any) -> Any:
+    """The index of the highest set bit of an integer, which must have one."""
+    return builder.sub(_WORD(63), _call(builder, "ctlz", members, ir.IntType(1)(1)))
+
+
+class _ColumnsType(types.SimpleIteratorType):  # type: ignore[misc]
+    pass
+
+
+@register_model(_ColumnsType)
+class _ColumnsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, type_: Any) -> None:
+        super().__init__(manager, type_, _WORD.as_pointer())
+
+
+@primitive(_ColumnsType("Columns", Int))
+def each(builder: Any, columns: Any) -> Any:
+    """Iterate over a set of columns, from the left."""
+    return cgutils.alloca_once_value(builder, columns)
+
+
+@lower_builtin("iternext", _ColumnsType)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _next_column(context: Any, builder: Any, call: Any, values: Any, result: Any) -> None:
+    rest = builder.load(values[0])
+    result.set_valid(builder.icmp_unsigned("!=", rest, _WORD(0)))
+    result.yield_(_call(builder, "cttz", rest, ir.IntType(1)(1)))
+    builder.store(builder.and_(rest, builder.sub(rest, _WORD(1))), values[0])

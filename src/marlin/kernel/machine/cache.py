@@ -1,0 +1,131 @@
+"""Compile each kernel once, and keep its machine code in the user's cache folder.
+
+A file's name is a digest of all that its code depends on, so a stale file is never opened. It starts
+with a digest of that name and the code, so a damaged one is never run. It appears by a rename, so two
+first runs at once cannot mix. Where nothing can be written, the code is used from memory.
+"""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+from hashlib import blake2b
+from importlib.machinery import PathFinder
+
+from marlin.errors import KernelError
+from marlin.geometry import Geometry
+from marlin.kernel.machine.loader import Program
+
+_DIGEST_SIZE = 16
+_KERNEL_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+_PACKAGE_FOLDER = os.path.dirname(_KERNEL_FOLDER)
+
+_programs: dict[tuple[str, Geometry, tuple[str, ...]], Program] = {}
+_locks: dict[object, threading.Lock] = {}
+
+
+def load_program(module: str, geometry: Geometry, without: tuple[str, ...] = ()) -> Program:
+    """A module of `marlin.kernel`, compiled for a board size, less any techniques named."""
+    build = module, geometry, without
+    with _locks.setdefault(build, threading.Lock()):
+        if build not in _programs:
+            _programs[build] = Program(_object_file(*build))
+        return _programs[build]
+
+
+def cache_folder() -> str:
+    """Where compiled kernels are kept."""
+    if chosen := os.environ.get("MARLIN_CACHE_DIR"):
+        return chosen
+    default = {"win32": "~/AppData/Local", "darwin": "~/Library/Caches"}.get(sys.platform, "~/.cache")
+    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(default), "marlin")
+
+
+def _object_file(module: str, geometry: Geometry, without: tuple[str, ...]) -> bytes:
+    recipe = repr((without, _processor(), _compiler_versions())).encode() + _sources()
+    name = f"{module}-{geometry}-{_digest(recipe).hex()}.bin"
+    path = os.path.join(cache_folder(), name)
+    with suppress(OSError), open(path, "rb") as file:
+        checksum, code = file.read(_DIGEST_SIZE), file.read()
+        if checksum == _digest(name.encode() + code):
+            return code
+    code = _compile(module, geometry, without)
+    _save(path, _digest(name.encode() + code) + code)
+    return code
+
+
+def _digest(data: bytes) -> bytes:
+    return blake2b(data, digest_size=_DIGEST_SIZE).digest()
+
+
+def _sources() -> bytes:
+    paths = [os.path.join(_PACKAGE_FOLDER, name) for name in ("geometry.py", "score.py")]
+    for folder in (_KERNEL_FOLDER, os.path.join(_KERNEL_FOLDER, "machine")):
+        paths += sorted(entry.path for entry in os.scandir(folder) if entry.name.endswith(".py"))
+    texts = []
+    for path in paths:
+        with open(path, "rb") as file:
+            texts.append(file.read())
+    return b"\0".join(texts)
+
+
+def _compiler_versions() -> list[bytes]:
+    """The version files of Numba and llvmlite, read without the cost of importing either."""
+    versions = []
+    for package in ("numba", "llvmlite"):
+        spec = PathFinder.find_spec(package)
+        if spec and spec.origin:
+            with suppress(OSError), open(os.path.join(os.path.dirname(spec.origin), "_version.py"), "rb") as file:
+                versions.append(file.read())
+    return versions
+
+
+def _processor() -> list[str]:
+    """What tells this processor from one that could not run its code."""
+    identity = [sys.platform, os.environ.get("MARLIN_CPU", "")]
+    with suppress(OSError), open("/proc/cpuinfo", "rb") as file:
+        lines = file.read(8192).decode("latin-1").partition("\n\n")[0].splitlines()
+        if features := [line for line in lines if line.startswith(("flags", "Features", "model", "CPU part"))]:
+            return identity + features
+    import llvmlite.binding as llvm
+
+    return [*identity, llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
+
+
+def _compile(module: str, geometry: Geometry, without: tuple[str, ...]) -> bytes:
+    """Compile in a process of its own, which takes Numba's memory with it when it ends."""
+    import subprocess
+
+    if sys.stderr:
+        sys.stderr.write(f"marlin: compiling the {geometry} kernel for this processor (once)...\n")
+        sys.stderr.flush()
+    environment = os.environ | {
+        "MARLIN_BUILD_SIZE": str(geometry),
+        "MARLIN_BUILD_WITHOUT": ",".join(without),
+        "PYTHONPATH": os.pathsep.join([os.path.dirname(_PACKAGE_FOLDER), *filter(None, sys.path)]),
+    }
+    command = [sys.executable, "-P", "-m", "marlin.kernel.machine.compiler", f"marlin.kernel.{module}"]
+    try:
+        run = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise KernelError(f"Cannot start the kernel's compiler: {error}") from error
+    if run.returncode or not run.stdout:
+        report = run.stderr.decode(errors="replace").strip() or f"the compiler ended with status {run.returncode}"
+        failure = KernelError(f"Cannot compile the {geometry} kernel: {report.splitlines()[-1]}")
+        failure.add_note(report)
+        raise failure
+    return run.stdout
+
+
+def _save(path: str, data: bytes) -> None:
+    partial = f"{path}.{os.urandom(8).hex()}.partial"
+    try:
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        with open(partial, "wb") as file:
+            file.write(data)
+        os.replace(partial, path)
+    except OSError as error:
+        with suppress(OSError):
+            os.remove(partial)
+        if sys.stderr:
+            sys.stderr.write(f"marlin: cannot keep the kernel ({error}); set MARLIN_CACHE_DIR to a writable folder\n")

@@ -1,0 +1,68 @@
+"""The compiler process: ``python -m marlin.kernel.machine.compiler MODULE`` writes an object file to stdout.
+
+Numba turns the module's `EXPORTS` into LLVM IR. They are then optimised as one program, which inlines
+every helper and leaves no reference to Numba or Python in the code.
+"""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+# Numba's own optimiser would run once for every helper, to no use.
+os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0", NUMBA_DEBUGINFO="0")
+
+import llvmlite.binding as llvm
+
+
+def _target_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    cpu = os.environ.get("MARLIN_CPU")
+    features = ""
+    if not cpu:
+        cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    if sys.platform == "linux":
+        return target.create_target_machine(cpu, features, opt=3, reloc="pic", codemodel="small")
+    return target.create_target_machine(cpu, features, opt=3, jit=True)
+
+
+def _link(exports: dict[str, Any]) -> Any:
+    """One LLVM module in which only the exported functions are visible, under their plain names."""
+    program = llvm.parse_assembly("")
+    names = {}
+    for name, function in exports.items():
+        (compiled,) = function.overloads.values()
+        module = llvm.parse_assembly(compiled.library.get_llvm_str())
+        for value in (*module.functions, *module.global_variables):
+            if not value.is_declaration:
+                value.linkage = "weak_odr"
+        program.triple, program.data_layout = module.triple, module.data_layout
+        program.link_in(module)
+        names[compiled.fndesc.llvm_func_name] = f"marlin_{name}"
+    for value in (*program.functions, *program.global_variables):
+        if value.name in names:
+            value.name, value.linkage = names[value.name], "external"
+        elif not value.is_declaration:
+            value.linkage = "internal"
+    return program
+
+
+def build(module_name: str) -> bytes:
+    """The object file of a kernel module."""
+    machine = _target_machine()
+    program = _link(importlib.import_module(module_name).EXPORTS)
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_vectorization = options.slp_vectorization = False
+    passes = llvm.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(program, passes)
+    program.verify()
+    return bytes(machine.emit_object(program))
+
+
+if __name__ == "__main__":
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # Whatever a library prints must not end up in the object file.
+    with output:
+        output.write(build(sys.argv[1]))

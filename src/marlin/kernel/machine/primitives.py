@@ -1,0 +1,63 @@
+"""How kernel functions are compiled, and how an operation is added that Numba lacks."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import types
+from numba.core.imputils import lower_builtin
+from numba.core.typing import signature
+from numba.core.typing.templates import AbstractTemplate, infer_global
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Int = types.int64
+
+# Without Numba's runtime there are no reference counts, and no symbol to link against.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function into each of its callers, for whatever types they pass."""
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
+def routine(*arguments: object) -> Callable[[Function], Function]:
+    """Compile a function once, for these argument types and an integer result. It may recurse."""
+    return cast(Callable[[Function], Function], numba.njit(Int(*arguments), **_OPTIONS))
+
+
+def primitive(result: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Turn an emitter of LLVM IR into a function that kernel code can call.
+
+    `result` is a Numba type, or a function from the argument types to one. The emitter gets the
+    IR builder and the arguments. Every integer argument arrives as an int64.
+    """
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def function(*arguments: object) -> None:
+            raise TypeError(f"{emit.__name__} can only be called from kernel code")
+
+        def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            value = emit(builder, *values)
+            return context.get_dummy_value() if value is None else value
+
+        function.__name__, function.__doc__ = emit.__name__, emit.__doc__
+        declare(function, (lambda *_: result) if isinstance(result, types.Type) else result)
+        lower_builtin(function, types.VarArg(types.Any))(lower)
+        return function
+
+    return define
+
+
+def declare(function: Callable[..., Any], result: Callable[..., Any]) -> None:
+    """Tell Numba the result type of `function`, wherever `result` gives one for the argument types."""
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            arguments = [Int if isinstance(type_, types.Integer) else type_ for type_ in arguments]
+            returned = result(*arguments)
+            return returned and signature(returned, *arguments)
+
+    infer_global(function, types.Function(Template))

@@ -1,0 +1,60 @@
+"""The memory that the host and the kernel share, and the limits that follow from its layout."""
+
+from ctypes import POINTER, Structure, c_int64
+
+from marlin.geometry import MAX_BITS, Geometry
+
+TAG_BITS = 45
+"""How much of a scrambled key a table entry holds. The entry's place in the table gives the rest."""
+
+BUSY_SLOTS = 4096
+NO_SCORE = -100  # in the results of a batch: a full column
+
+
+def scrambled_bits(geometry: Geometry) -> int:
+    """How many bits of a key an entry's tag and place must account for between them."""
+    return max(TAG_BITS, geometry.bits - 64 if geometry.bits > 64 else geometry.bits)
+
+
+def bucket_words(geometry: Geometry) -> int:
+    """The size of a bucket: two entries, each with a second word if a key does not fit in one."""
+    return 4 if geometry.bits > 64 else 2
+
+
+class Job(Structure):
+    """One search or one batch, shared by all the threads that work on it."""
+
+    shared = True
+    _fields_ = (
+        ("stop", c_int64),
+        ("threads", c_int64),  # how many search the same position
+        ("bounds", c_int64 * 2),  # what is proven of that position's score: lower, upper
+        ("floor", c_int64),  # scores up to this one need not be told apart
+        ("ceiling", c_int64),  # nor those from this one up
+        ("boards", POINTER(c_int64)),  # four words each: the mover's discs and all discs, low word first
+        ("count", c_int64),
+        ("taken", c_int64 * 1),  # how many boards of a batch the threads have begun
+        ("scores", POINTER(c_int64)),
+        ("busy", POINTER(c_int64)),  # `BUSY_SLOTS` marks of the nodes under way
+    )
+
+
+class Thread(Structure):
+    """What one thread knows."""
+
+    shared = False
+    _fields_ = (
+        ("nodes", c_int64),
+        ("next_poll", c_int64),  # the node count at which to look up from the search
+        ("budget", c_int64),  # the node count at which to give up
+        ("unwind_to", c_int64),  # the ply whose search must start again; all below it are abandoned
+        ("share_until", c_int64),  # the last ply at which work is split with other threads
+        ("probe", c_int64),  # the score that the root is being compared with
+        ("mirrors", c_int64),  # whether mirror images share an entry
+        ("table", POINTER(c_int64)),
+        ("buckets", c_int64),
+        ("weights", POINTER(c_int64)),
+        ("job", POINTER(Job)),
+        ("path", c_int64 * MAX_BITS),  # by ply, the mark of each shared node that this thread is in
+        ("knobs", c_int64 * 16),
+    )

@@ -1,0 +1,72 @@
+"""How threads split one search, and how a search is told to end.
+
+Every thread walks the same tree, through one table. A thread marks the large nodes that it is in.
+Another, having tried a node's first move, puts off any marked child and takes a different one, so
+threads spread out just where every move must be searched (the idea of ABDADA). Nobody ever waits.
+
+Marks only steer. A mark that is lost, or that two positions share, costs time and changes no score.
+"""
+
+from marlin.kernel.machine.bits import Bits
+from marlin.kernel.machine.memory import load, store
+from marlin.kernel.machine.primitives import kernel
+from marlin.kernel.records import BUSY_SLOTS, Thread
+from marlin.kernel.table import scramble
+
+CARRY_ON = 1000  # the value of `unwind_to` while nothing is being abandoned
+ABANDON_ALL = -1
+_POLL_NODES = 512
+_BUSY, _DONE = 1, 2
+
+
+@kernel
+def _slot(mark: int) -> int:
+    return mark >> 40 & BUSY_SLOTS - 1
+
+
+@kernel
+def _mark(key: Bits) -> int:
+    return scramble(key) & ~(_BUSY | _DONE) | _BUSY
+
+
+@kernel
+def is_busy(thread: Thread, key: Bits) -> bool:
+    """Whether some thread is searching this position."""
+    return bool(load(thread.job.busy, _slot(_mark(key))) == _mark(key))
+
+
+@kernel
+def enter(thread: Thread, key: Bits, ply: int) -> None:
+    """Tell the other threads that this one is searching a position."""
+    if ply <= thread.share_until:
+        thread.path[ply] = _mark(key)
+        store(thread.job.busy, _slot(_mark(key)), _mark(key))
+
+
+@kernel
+def leave(thread: Thread, ply: int, finished: bool) -> None:
+    """Tell the other threads that this one has left its node at `ply`, and whether the table has the result."""
+    if ply <= thread.share_until:
+        mark = thread.path[ply]
+        thread.path[ply] = 0
+        if finished or load(thread.job.busy, _slot(mark)) == mark:
+            store(thread.job.busy, _slot(mark), mark | _DONE if finished else 0)
+
+
+@kernel
+def interrupted(thread: Thread) -> bool:
+    """Now and then, see whether the work in hand is still wanted. If not, set `unwind_to`."""
+    if thread.nodes < thread.next_poll:
+        return False
+    thread.next_poll = thread.nodes + _POLL_NODES
+    job = thread.job
+    settled = job.threads > 1 and not load(job.bounds, 0) <= thread.probe < load(job.bounds, 1)
+    if job.stop or thread.nodes >= thread.budget or settled:
+        thread.unwind_to = ABANDON_ALL
+        return True
+    for ply in range(thread.share_until + 1):
+        mark = thread.path[ply]
+        if mark and load(job.busy, _slot(mark)) == mark | _DONE:
+            thread.unwind_to = ply
+            return True
+    return False

@@ -1,0 +1,275 @@
+"""The solver: the one door to the book and the kernel."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from operator import index
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from marlin.analysis import Analysis, Choice, Progress
+from marlin.book import Book, shipped_book
+from marlin.errors import InputError, SearchStopped
+from marlin.geometry import Geometry, geometry_of
+from marlin.kernel.watch import Watch
+from marlin.position import Position, bitboards, require_unfinished
+from marlin.proof import ANY_OUTCOME, ANY_SCORE, Proof, settled
+from marlin.score import Bounds, sign
+
+if TYPE_CHECKING:
+    from marlin.kernel.engine import Board, Engine
+    from marlin.labels import Labels
+
+MAX_THREADS = 1024
+_TABLES_KEPT = 2
+
+OnProgress: TypeAlias = Callable[[Progress], None] | None
+
+
+class StopSignal(Protocol):
+    """Anything that can say "stop", such as a `threading.Event`."""
+
+    def is_set(self) -> bool: ...
+
+
+class Solver:
+    """Proves scores, on boards of any supported size.
+
+    >>> Solver().analyze(Position("121212")).best_moves
+    (0,)
+
+    A solver keeps its table between calls and is safe to share between threads. `threads` defaults
+    to every core, and `table_mb` to 64, or 256 on boards of more than 42 cells. `book` is True for
+    the book that ships with Marlin, False or None for no book, or the path of a book file.
+
+    The methods that search one position share three options. `time_limit` is in seconds. `progress`
+    is called in the caller's thread about ten times a second. `stop` ends the search once it is set.
+    """
+
+    def __init__(
+        self,
+        *,
+        threads: int | None = None,
+        table_mb: float | None = None,
+        book: bool | str | os.PathLike[str] | None = True,
+    ) -> None:
+        if threads is not None and not (hasattr(threads, "__index__") and 1 <= threads <= MAX_THREADS):
+            raise InputError(f"The number of threads must be 1 to {MAX_THREADS}, not {threads!r:.40}")
+        if table_mb is not None:
+            from marlin.kernel.storage import require_memory
+
+            require_memory(table_mb)
+        self._threads = index(threads) if threads else all_cores()
+        self._table_mb = table_mb
+        self._own_book = None if book is None or isinstance(book, bool) else Book(book)
+        self._use_shipped_book = book is True
+        self._engines: dict[Geometry, Engine] = {}
+        self._lock = threading.Lock()
+        self._nodes = self._stops = 0
+
+    @property
+    def threads(self) -> int:
+        """How many threads a long search uses."""
+        return self._threads
+
+    @property
+    def table_mb(self) -> float | None:
+        """The table size that was asked for; None for the default."""
+        return self._table_mb
+
+    @property
+    def nodes(self) -> int:
+        """The positions searched by all calls that have returned."""
+        return self._nodes
+
+    def solve(
+        self,
+        position: Position,
+        *,
+        weak: bool = False,
+        time_limit: float | None = None,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
+    ) -> int:
+        """The score for the side to move, or with `weak` only its sign. Raises `SearchStopped` if cut short."""
+        window = ANY_OUTCOME if weak else ANY_SCORE
+        with self._watch(time_limit, stop) as watch:
+            bounds = self._proof(position, watch, progress).prove_score(window)
+        if not settled(bounds, window):
+            raise SearchStopped(*bounds)
+        return _value(bounds, weak)
+
+    def analyze(
+        self,
+        position: Position,
+        *,
+        weak: bool = False,
+        time_limit: float | None = None,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
+    ) -> Analysis:
+        """The score of every move, or with `weak` only the signs. Raises `SearchStopped` if cut short."""
+        window = ANY_OUTCOME if weak else ANY_SCORE
+        with self._watch(time_limit, stop) as watch:
+            proof = self._proof(position, watch, progress)
+            proof.prove_moves(window, hurried=False)
+        columns = proof.columns
+        if not all(settled(bounds, window) for bounds in columns if bounds):
+            raise SearchStopped(*proof.score)
+        return Analysis(position, tuple(_value(bounds, weak) if bounds else None for bounds in columns), watch.nodes)
+
+    def move_bounds(
+        self,
+        position: Position,
+        *,
+        time_limit: float | None = None,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
+    ) -> tuple[Bounds | None, ...]:
+        """What can be proven of every move's score in the time given. None for a full column."""
+        with self._watch(time_limit, stop) as watch:
+            proof = self._proof(position, watch, progress)
+            proof.prove_moves(ANY_SCORE, hurried=time_limit is not None)
+        return proof.columns
+
+    def best_move(
+        self,
+        position: Position,
+        time_limit: float | None = None,
+        *,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
+    ) -> Choice:
+        """A best move, with no more proven than that takes. If cut short, the best-supported one."""
+        with self._watch(time_limit, stop) as watch:
+            hurried = time_limit is not None or stop is not None
+            return self._proof(position, watch, progress).choose(hurried)
+
+    def best_line(
+        self,
+        position: Position,
+        *,
+        time_limit: float | None = None,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
+    ) -> tuple[int, ...]:
+        """The columns of a perfect game from here to its end. Raises `SearchStopped` if cut short."""
+        with self._watch(time_limit, stop) as watch:
+            score = first = self._proof(position, watch, progress).prove_score(ANY_SCORE)
+            line = []
+            while not position.is_over:
+                proof = self._proof(position, watch, progress)
+                proof.score = score
+                choice = proof.choose(hurried=False)
+                if not (choice.proven and score.exact):
+                    raise SearchStopped(*first)
+                line.append(choice.column)
+                position, score = position.play(choice.column), -score
+        return tuple(line)
+
+    def solve_many(self, positions: Iterable[Position]) -> list[int]:
+        """The score of each position, from a compiled loop on all threads. They must be of one size."""
+        return self._many(positions, self.solve, lambda engine: engine.solve_boards)
+
+    def analyze_many(self, positions: Iterable[Position]) -> list[tuple[int | None, ...]]:
+        """The score of every move of each position, as `solve_many`. None for a full column."""
+        return self._many(
+            positions, lambda *args, **limits: self.analyze(*args, **limits).scores, lambda engine: engine.analyze_boards
+        )
+
+    def load(self, width: int = 7, height: int = 6) -> None:
+        """Load the kernel and the table for a board size now, so that no search has to."""
+        geometry = geometry_of(width, height)
+        self._book(geometry)
+        self._engine(geometry).prepare()
+
+    def stop(self) -> None:
+        """End every search that is running on this solver. Later ones are not affected."""
+        self._stops += 1
+
+    def clear(self) -> None:
+        """Empty the table and give its memory back."""
+        with self._lock:
+            self._engines.clear()
+
+    def _many(self, positions: Iterable[Position], single: Callable[..., Any], batch: Callable[[Engine], Any]) -> list[Any]:
+        """Answer from the book where it reaches, and send the rest to the kernel together."""
+        results: list[Any] = []
+        boards: dict[int, Board] = {}
+        geometry = book = None
+        for number, position in enumerate(positions):
+            require_unfinished(position)
+            size, mine, occupied = bitboards(position)
+            if geometry is None:
+                geometry, book = size, self._book(size)
+            elif size is not geometry:
+                raise InputError(f"Position {number} is {size}, but the batch began with {geometry}")
+            results.append(None)
+            if book and position.ply <= book.depth:
+                try:
+                    results[number] = single(position, time_limit=0)
+                    continue
+                except SearchStopped:
+                    pass
+            boards[number] = mine, occupied
+        if geometry and boards:
+            with self._watch(None, None) as watch:
+                answers = batch(self._engine(geometry))(list(boards.values()), self._threads, watch)
+            for number, answer in zip(boards, answers, strict=True):
+                results[number] = answer
+        return results
+
+    @contextmanager
+    def _watch(self, time_limit: float | None, stop: StopSignal | None) -> Iterator[Watch]:
+        if time_limit is not None and not (hasattr(time_limit, "__float__") and time_limit >= 0):
+            raise InputError(f"The time limit must be 0 or more seconds, not {time_limit!r:.40}")
+        stops = self._stops
+        watch = Watch(time_limit, lambda: self._stops != stops or (stop is not None and stop.is_set()))
+        try:
+            yield watch
+        finally:
+            with self._lock:
+                self._nodes += watch.nodes
+
+    def _proof(self, position: Position, watch: Watch, progress: OnProgress) -> Proof:
+        require_unfinished(position)
+        geometry = bitboards(position)[0]
+
+        def engine() -> Engine:
+            if loaded := self._engines.get(geometry):
+                return loaded
+            started = watch.seconds
+            loaded = self._engine(geometry)
+            watch.excuse(watch.seconds - started)
+            return loaded
+
+        return Proof(position, self._book(geometry), engine, self._threads, watch, progress)
+
+    def _book(self, geometry: Geometry) -> Book | None:
+        if self._own_book:
+            self._own_book.require_size(geometry)
+            return self._own_book
+        return shipped_book() if self._use_shipped_book and geometry is geometry_of() else None
+
+    def _engine(self, geometry: Geometry) -> Engine:
+        if engine := self._engines.get(geometry):
+            return engine
+        from marlin.kernel.engine import Engine
+
+        engine = Engine(geometry, self._table_mb or (64 if geometry.cells <= 42 else 256))
+        with self._lock:
+            engine = self._engines.setdefault(geometry, engine)
+            for oldest in list(self._engines)[:-_TABLES_KEPT]:
+                del self._engines[oldest]
+        return engine
+
+
+def all_cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _value(bounds: Bounds, weak: bool) -> int:
+    return sign(bounds.lower + bounds.upper) if weak else bounds.lower
