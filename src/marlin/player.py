@@ -5,18 +5,16 @@ how often it looks at all. Its *insight* is how often it plays the solver's move
 level has at least as much of all three as the level below, and more of one.
 """
 
-from collections.abc import Callable
 from random import Random
-from threading import Event
 from time import monotonic
 from typing import NamedTuple
 
-from marlin.analysis import Choice, Progress
+from marlin.analysis import Choice
 from marlin.errors import InputError
 from marlin.geometry import Geometry
 from marlin.position import Position, bitboards, require_unfinished
 from marlin.score import Bounds, win_score
-from marlin.solver import Solver
+from marlin.solver import OnProgress, Solver, StopSignal
 
 __all__ = ["LEVELS", "Player"]
 
@@ -77,8 +75,8 @@ class Player:
         self,
         position: Position,
         *,
-        progress: Callable[[Progress], None] | None = None,
-        stop: Event | None = None,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
     ) -> Choice:
         """The move to play. It is `proven` only where the player knows that none is better."""
         require_unfinished(position)
@@ -99,8 +97,8 @@ class _Search:
         self,
         solver: Solver,
         time_limit: float | None,
-        progress: Callable[[Progress], None] | None,
-        stop: Event | None,
+        progress: OnProgress,
+        stop: StopSignal | None,
     ) -> None:
         self._solver, self._progress, self._stop = solver, progress, stop
         self._deadline = None if time_limit is None else monotonic() + time_limit

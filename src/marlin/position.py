@@ -181,7 +181,9 @@ class Position:
         try:
             column = index(column)
         except TypeError:
-            raise IllegalMoveError(f"A column is an integer, not {type(column).__name__}", self.ply + 1) from None
+            raise IllegalMoveError(
+                f"A column is an integer, not {type(column).__name__}", self.ply + 1
+            ) from None
         if not 0 <= column < geometry.width:
             raise IllegalMoveError(f"Column index {column} is not in 0..{geometry.width - 1}", self.ply + 1)
         cell = _landing_cell(geometry, self._occupied, self._won, column)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from math import inf
 from numbers import Integral, Real
 from typing import Any
 
 from marlin.errors import InputError
+from marlin.geometry import MAX_BITS
 from marlin.notation import grids, layouts, moves, nested, replay
 from marlin.notation.layouts import LAYOUTS, UCI_OUTCOMES, layout_named
 from marlin.notation.reading import Options, Reading
@@ -14,6 +16,8 @@ from marlin.notation.text import MAX_BYTES, MAX_NESTING, clean, decode, quote
 _FIELDS = ("moves", "pos", "position", "board", "observation", "grid")
 _SEPARATORS = re.compile(r"""[\s,;|"']+""")
 _CELL_NUMBERS = {"0", "1", "2", "-1"}
+_EXACT_BELOW = {2: 1 << 11, 4: 1 << 24}
+"""By the size of a float in bytes, the whole numbers that it holds exactly."""
 
 
 def read_value(value: Any, options: Options, depth: int = 0) -> Reading:
@@ -29,27 +33,30 @@ def read_value(value: Any, options: Options, depth: int = 0) -> Reading:
         if nested.is_nested(text.strip()):
             return read_value(nested.load(text.strip()), options, depth + 1)
         return _read_text(text, options)
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", None):
         return _read_list(value, options)
     if isinstance(value, Mapping):
         return _read_record(value, options, depth)
-    if isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(min(value, 1e200)) < 1e200:
+    if isinstance(value, Real) and not isinstance(value, bool):
         return _read_number(value, options)
     raise InputError(f"Expected a position, such as '4453', not {quote(value)}")
 
 
-def _read_number(number: Real, options: Options) -> Reading:
-    if not isinstance(number, Integral):
-        if number != int(float(number)):
-            raise InputError(f"{quote(float(number))} is not a whole number, so it is not a list of moves")
-        if getattr(number, "itemsize", 8) < 8 and float(number) >= 10 ** (3 * number.itemsize // 2):  # type: ignore[attr-defined]
-            raise InputError(
-                f"{number} is stored as a short float and its digits are lost: store moves as text"
-            )
-        return _read_text(repr(float(number)), options)
-    reading = _read_text(str(number), options)
-    if options.zero_based:
-        return reading.assuming(f"Assumed that the number {number} has lost no leading 0")
+def _read_number(number: Any, options: Options) -> Reading:
+    """A move string that a program has stored as a number."""
+    if isinstance(number, Integral):
+        if not 0 <= int(number) < 10**MAX_BITS:
+            raise InputError(f"Expected a position, such as '4453', not {quote(int(number))}")
+        text = str(number)
+    elif not (number >= 0 and float(number).is_integer()):
+        raise InputError(f"Expected a position, such as '4453', not {quote(float(number))}")
+    elif number >= _EXACT_BELOW.get(getattr(number, "itemsize", 8), inf):
+        raise InputError(f"{number} is stored as a short float and the digits are lost: store moves as text")
+    else:
+        text = repr(float(number))
+    reading = _read_text(text, options)
+    if options.zero_based and text.isdigit():
+        return reading.assuming(f"Assumed that the number {quote(text)} has lost no leading 0")
     return reading
 
 
@@ -76,7 +83,7 @@ def _read_text(text: str, options: Options) -> Reading:
         return _read_text_in_layout(text, options)
     if "\n" not in line and (reading := _read_flat_board(_fields(line), options)):
         return reading
-    if not moves.is_numbered(line) and grids.is_grid(lines := grids.grid_lines(text)):
+    if not moves.is_game_record(line) and grids.is_grid(lines := grids.grid_lines(text)):
         return grids.read_grid(lines, options)
     return moves.read_moves(line, options)
 
@@ -120,11 +127,8 @@ def _read_list(array: Any, options: Options) -> Reading:
 
 
 def _symbol(value: Any) -> str:
-    if not (
-        value is None
-        or isinstance(value, str)
-        or (isinstance(value, Real) and -100 < float(min(max(value, -100), 100)) < 100)
-    ):
+    is_small_number = isinstance(value, int | float | Real) and abs(value) < 100
+    if not (is_small_number or value is None or isinstance(value, str)):
         raise InputError(f"The list holds {quote(value)}, which is neither a move nor a cell")
     return grids.symbol_of(value)
 

@@ -1,6 +1,7 @@
 """Boards drawn in text or emoji."""
 
 import re
+from itertools import chain
 
 from marlin.errors import InputError
 from marlin.geometry import MIN_SIDE, Geometry, geometry_of
@@ -31,7 +32,7 @@ def is_grid(lines: list[str]) -> bool:
     """Whether the lines draw a board. One line of digits alone is a move list."""
     rows = [row for row in map(cells_of, lines) if len(row) >= MIN_SIDE and _mostly_cells(row)]
     if len(lines) == 1:
-        return bool(rows) and not re.search(r"[3-9]|\A[0-9][-0-9\s,;/]*(?:\.0*)?\Z|[0-9]\.0", lines[0])
+        return bool(rows) and not re.fullmatch(r"[0-9](?:[-+0-9\s,;]|\.[0-9]|E\+|\.\Z)*", lines[0].strip())
     return len(rows) > 1 or any(not "".join(row).isdigit() for row in rows)
 
 
@@ -139,7 +140,7 @@ def _without_row_numbers(rows: list[Row], options: Options) -> list[Row]:
         counts = [[str(start + step) for step in range(len(rows))] for start in (0, 1)]
         if labels in counts or labels[::-1] in counts:
             one_too_many = len(rows[0]) == options.geometry.width + 1 and len(rows) > 1
-            if "3" in labels or one_too_many:
+            if "3" in labels or (one_too_many and not any(map(str.isdigit, chain(*rest)))):
                 rows = rest
     return rows
 

@@ -27,7 +27,8 @@ class Layout(NamedTuple):
     """What an empty cell, a disc of colour 1 and a disc of colour 2 hold, plane by plane."""
     names: tuple[str, str]
     colours: str
-    """``fixed``: colour 1 is player 1. ``counted``: the counts decide. ``relative``: also, it may vary by board."""
+    """Who is player 1. ``fixed``: colour 1. ``counted``: the colour with more discs, in every board alike.
+    ``relative``: that too, but it changes from board to board, so the user's word only breaks ties."""
     flat: bool = False
 
     def shape(self, geometry: Geometry) -> tuple[int, ...]:

@@ -45,7 +45,12 @@ def with_size(options: Options, size: Geometry, source: str) -> Options:
     return options._replace(width=size.width, height=size.height)
 
 
-def is_numbered(text: str) -> bool:
+def is_game_record(text: str) -> bool:
+    """Whether the text has move numbers or a result, as no grid has."""
+    return _is_numbered(text) or ("\n" not in text and _RESULT.search(text.lower()) is not None)
+
+
+def _is_numbered(text: str) -> bool:
     """Whether the text starts as ``1. d1 d2`` or ``1.4 2.4`` do, and not as a row of a grid."""
     number = _MOVE_NUMBER.match(text)
     moves = _tokens(text[number.end() :].lower()) if number else []
@@ -77,7 +82,7 @@ def _read_list(text: str, options: Options) -> Reading:
         if options.zero_based:
             return reading.assuming(f"Assumed that the number {quote(text)} has lost no leading 0")
         return reading
-    if is_numbered(text):
+    if _is_numbered(text) and not re.fullmatch(r"[0-9]+\.[0-9]{3,}|[0-9]{2,}\.[0-9]+", text):
         return Reading(play(_in_numbered_order(text), options))
     if "\n" in text:
         raise InputError("The input has several lines that do not form a grid: give one position")

@@ -130,6 +130,7 @@ def _take_in_turn(stacks: list[bytes], player: int, dead: set[int], tries: int) 
     """Empty the stacks from their fronts, the players taking turns. `dead` holds the heights that failed."""
     left = [len(stack) for stack in stacks]
     columns = [column for column, stack in enumerate(stacks) if stack]
+    columns.sort(key=lambda column: -abs(2 * column - len(stacks) + 1))  # games tend to start in the centre
     discs = sum(left)
     order: list[int] = []
 

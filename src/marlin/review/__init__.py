@@ -1,18 +1,15 @@
 """Reviewing a game: a verdict on every move, the better moves, and why."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from threading import Event
 from time import monotonic
 
-from marlin.analysis import Progress
 from marlin.errors import InputError, SearchStopped
 from marlin.position import Position, column_names
 from marlin.review.facts import is_forced
 from marlin.review.reasons import explain
 from marlin.review.report import Review, ReviewedMove, Verdict, best_columns, best_of
 from marlin.score import Bounds
-from marlin.solver import Solver
+from marlin.solver import OnProgress, Solver, StopSignal
 
 __all__ = ["Review", "ReviewedMove", "review_game"]
 
@@ -21,13 +18,15 @@ def review_game(
     game: Position,
     solver: Solver | None = None,
     *,
+    start: int = 0,
     time_limit: float | None = None,
-    progress: Callable[[Progress], None] | None = None,
-    stop: Event | None = None,
+    progress: OnProgress = None,
+    stop: StopSignal | None = None,
 ) -> Review:
-    """Review the moves of a game, finished or not.
+    """Review the moves of a game, finished or not, after the first `start` of them.
 
-    `time_limit` is for the whole review. Out of time or stopped, it still returns, and marks what is not proven.
+    `time_limit` is for the whole review. Out of time or stopped, it still returns, and marks what
+    is not proven.
     """
     if not isinstance(game, Position):
         raise InputError(f"Expected a Position, such as Position('4433'), not {type(game).__name__}")
@@ -51,7 +50,7 @@ def review_game(
     # From the last move back: late positions are cheap, and what they leave in the table helps the earlier.
     moves: list[ReviewedMove] = []
     position = game
-    while position.ply:
+    while position.ply > max(start, 0):
         column, position = column_names(game.width).index(position.moves[-1]), position.undo()
         columns = engine.move_bounds(position, time_limit=share_of_time(), progress=progress, stop=stop)
         if moves:

@@ -96,7 +96,7 @@ def _short_reason(position: Position, column: int, better: list[int]) -> Reason 
 def _long_reason(
     position: Position, column: int, known: dict[int, Bounds], better: list[int], best_line: BestLine
 ) -> Reason:
-    """The line that punishes a losing move, or else the better line; and the threat that decides it, if any."""
+    """The line that punishes a losing move, or else the better line, with any threat that decides it."""
     first = column if known[column].upper < 0 else better[0]
     start = position.play(first)
     rest = () if start.is_over else best_line(start)

@@ -35,7 +35,7 @@ class Reason(NamedTuple):
     cells: tuple[str, ...] = ()
     """The cells of that fact, such as ``d4``: where four in a row is, or would be, completed."""
     line: tuple[int, ...] = ()
-    """The columns that show it, from the position before the move: this move or a better one, then best play."""
+    """The columns that show it: this move or a better one, and then best play."""
 
 
 class ReviewedMove(NamedTuple):

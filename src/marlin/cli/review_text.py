@@ -1,0 +1,93 @@
+"""A review as text for the terminal: the moves, a chart and a summary."""
+
+from math import ceil
+
+from rich.text import Text
+
+from marlin.cli.display import DISC_STYLES
+from marlin.position import column_names
+from marlin.protocol.replies import span
+from marlin.review import Review, ReviewedMove
+from marlin.review.report import MISTAKES, OUTCOME_CHANGES
+
+CHART_ROWS = 4
+"""The height of each half of the chart."""
+
+_VERDICT_STYLES = {"best": "green", "forced": "dim", "not proven": "italic"} | dict.fromkeys(
+    OUTCOME_CHANGES, "bold magenta"
+)
+
+
+def review_text(review: Review) -> Text:
+    """The whole review of a game that has at least one move."""
+    header = Text(f"Move  Column  {'Score':>7}  {'Verdict':18}  {'Better':8}  Reason", "bold")
+    lines = [header, *map(_move_line, review.moves), Text(), *_chart(review), Text(), *_summary(review)]
+    return Text("\n").join(lines)
+
+
+def _move_line(move: ReviewedMove) -> Text:
+    names, bounds = column_names(move.position.width), move.bounds[move.column]
+    better = "".join(names[column] for column in move.better_moves)
+    return Text.assemble(
+        f"{move.number:>4}  ",
+        (f"{'XO'[move.player - 1]:>4} {names[move.column]}", DISC_STYLES[move.player]),
+        f"  {span(*bounds) if bounds else '':>7}  ",
+        (f"{move.verdict:18}", _VERDICT_STYLES.get(move.verdict, "cyan")),
+        f"  {','.join(better[:3]) + ('...' if len(better) > 3 else ''):8}  ",
+        (move.reason, "" if move.verdict in MISTAKES else "dim"),
+    )
+
+
+def _chart(review: Review) -> list[Text]:
+    """A bar for each move: up while X wins, down while O wins, and taller for a higher score."""
+    scores = review.chart
+    highest = max((abs(score) for score in scores if score), default=1)
+
+    def bars(player: int, row: int) -> Text:
+        leads = [(score or 0) * (1 if player == 1 else -1) for score in scores]
+        marks = "".join(
+            "XO"[player - 1] if ceil(lead * CHART_ROWS / highest) >= row else " " for lead in leads
+        )
+        label = f"{'XO'[player - 1]} wins" if row == CHART_ROWS else ""
+        return Text.assemble(f"{label:>6} |", (marks.rstrip(), DISC_STYLES[player]))
+
+    axis = "".join(
+        "?" if move.score is None else "!" if move.verdict in OUTCOME_CHANGES else "-"
+        for move in review.moves
+    )
+    ticks = ""
+    for place, move in enumerate(review.moves):
+        if move.number % 5 == 0:
+            ticks = ticks.ljust(place) + str(move.number)
+    return [
+        *(bars(1, row) for row in range(CHART_ROWS, 0, -1)),
+        Text(f"  draw +{axis}"),
+        *(bars(2, row) for row in range(1, CHART_ROWS + 1)),
+        Text(f"  move  {ticks}".rstrip(), "dim"),
+    ]
+
+
+def _summary(review: Review) -> list[Text]:
+    lines = []
+    for player in (1, 2):
+        verdicts = [move.verdict for move in review.moves if move.player == player]
+        counts = [
+            f"{verdicts.count(verdict)} {verdict}" for verdict in ("best", *MISTAKES) if verdict in verdicts
+        ]
+        accuracy = review.accuracy(player)
+        figures = (
+            "no move to judge" if accuracy is None else f"accuracy {accuracy:.0f}% ({', '.join(counts)})"
+        )
+        lines.append(Text.assemble(("XO"[player - 1], DISC_STYLES[player]), f": {figures}"))
+    deciding = next((move for move in review.moves if move.number == review.deciding_move), None)
+    if deciding:
+        mover = "XO"[deciding.player - 1]
+        lines.append(Text(f"Deciding move: {deciding.number}, where {mover} {deciding.verdict}.", "bold"))
+    else:
+        lines.append(
+            Text(f"No move {'changed' if review.proven else 'is proven to have changed'} the outcome.")
+        )
+    if not review.proven:
+        unproven = sum(not move.proven for move in review.moves)
+        lines.append(Text(f"Some scores of {unproven} of the moves are not proven: raise --time-limit."))
+    return lines
