@@ -19,7 +19,7 @@ from marlin.book import Book
 from marlin.book.format import SCORE_BIAS, UNKNOWN, VERSION, encode
 from marlin.errors import BookError
 from marlin.geometry import Geometry
-from marlin.kernel import Engine
+from marlin.kernel.engine import Engine
 
 DEFAULT_TABLE_MB = 1024
 MAX_SHARD = 1000
