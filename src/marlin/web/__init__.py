@@ -1,0 +1,1 @@
+"""The web board and its JSON API. They need the ``web`` extra."""

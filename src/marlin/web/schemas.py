@@ -1,0 +1,233 @@
+"""The JSON of the API. Columns and rows count from 1, rows from the bottom."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from marlin import score, svg
+from marlin.position import Position, bitboards
+from marlin.review.report import Motif, Verdict, best_columns, best_of
+from marlin.score import Bounds
+from marlin.web.limits import Kind
+
+Side = Literal["X", "O"]
+_SIDES: dict[int, Side] = {1: "X", 2: "O"}
+
+
+class Problem(BaseModel):
+    """Why a request got no answer."""
+
+    error: Kind
+    detail: str = Field(description="The cause, in one line.")
+
+
+class Cell(BaseModel):
+    column: int
+    row: int
+
+    @classmethod
+    def of(cls, cell: svg.Cell) -> Self:
+        return cls(column=cell[0] + 1, row=cell[1] + 1)
+
+
+class Board(BaseModel):
+    """The facts of a position that need no search."""
+
+    moves: str
+    size: str
+    width: int
+    height: int
+    ply: int
+    player: Side = Field(description="The side to move.")
+    is_over: bool
+    winner: Side | None
+    legal_moves: list[int]
+    grid: list[list[int]] = Field(description="Top row first: 0 for empty, 1 for X, 2 for O.")
+    last_cell: Cell | None
+    winning_cells: list[Cell]
+    threats: dict[Side, list[Cell]] = Field(description="The empty cells that would complete a four.")
+
+    @classmethod
+    def of(cls, position: Position) -> Self:
+        last = svg.last_cell(position)
+        return cls(
+            moves=position.moves,
+            size=size_of(position),
+            width=position.width,
+            height=position.height,
+            ply=position.ply,
+            player=_SIDES[position.player],
+            is_over=position.is_over,
+            winner=_SIDES.get(position.winner or 0),
+            legal_moves=from_one(position.legal_moves),
+            grid=[list(row) for row in position.grid],
+            last_cell=Cell.of(last) if last else None,
+            winning_cells=list(map(Cell.of, svg.winning_cells(position))),
+            threats={side: list(map(Cell.of, svg.threat_cells(position, n))) for n, side in _SIDES.items()},
+        )
+
+
+class Notation(BaseModel):
+    """A position in any notation, and what settles its doubts."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    text: str = Field(examples=["1. d1 d2 2. e1 c1"])
+    size: str | None = Field(None, description="The board must have this size.", examples=[None])
+    default_size: str | None = Field(
+        None, description="The size, unless a link or a grid shows another.", examples=[None]
+    )
+    layout: str | None = Field(None, description="How an array holds the board.", examples=[None])
+    zero_based: bool = Field(False, description="The columns of a move list count from 0.")
+    first: str | None = Field(None, description="The symbol of the first player in a grid.", examples=[None])
+
+
+class Reading(BaseModel):
+    position: Board
+    recovered: bool = Field(
+        description="The text was a board, so the move order is only one that reaches it."
+    )
+    assumptions: list[str] = Field(description="What had to be assumed. Show it to the user.")
+
+
+class Result(BaseModel):
+    """What is proven of a score, for the side to move."""
+
+    lower: int
+    upper: int
+    proven: bool = Field(description="The bounds meet: they are the score.")
+    outcome: Literal["win", "draw", "loss"] | None = Field(description="Null unless it is proven.")
+    moves_to_win: int | None = Field(description="The winner's own moves from here, if that is proven.")
+    text: str
+
+    @classmethod
+    def of(cls, bounds: Bounds, position: Position) -> Self:
+        cells, ply = position.width * position.height, position.ply
+        known = score.sign(bounds.lower) == score.sign(bounds.upper)
+        decided = bounds.exact and bounds.lower != 0
+        return cls.model_validate(
+            {
+                **bounds._asdict(),
+                "proven": bounds.exact,
+                "outcome": score.outcome(bounds.lower) if known else None,
+                "moves_to_win": (score.last_move(bounds.lower, cells, ply) - ply + 1) // 2
+                if decided
+                else None,
+                "text": _words(bounds, position),
+            }
+        )
+
+
+class Analysis(BaseModel):
+    """The result of every move."""
+
+    moves: str
+    size: str
+    proven: bool = Field(description="Every score is proven.")
+    scores: list[int | None] | None = Field(description="Null unless `proven`. A full column's is null.")
+    best_moves: list[int] = Field(description="The columns that are proven to be best.")
+    result: Result = Field(description="Of the position, under perfect play.")
+    columns: list[Result | None] = Field(description="From the left. Null for a full column.")
+
+    @classmethod
+    def of(cls, position: Position, columns: tuple[Bounds | None, ...]) -> Self:
+        proven = all_exact(columns)
+        return cls(
+            moves=position.moves,
+            size=size_of(position),
+            proven=proven,
+            scores=[bounds.lower if bounds else None for bounds in columns] if proven else None,
+            best_moves=from_one(best_columns(columns)),
+            result=Result.of(best_of(columns), position),
+            columns=[Result.of(bounds, position) if bounds else None for bounds in columns],
+        )
+
+
+class Scores(BaseModel):
+    """The answer that gamesolver.org gives."""
+
+    pos: str
+    score: list[int] = Field(description="One for each column. 100 marks a full one.")
+
+
+class Line(BaseModel):
+    moves: str
+    size: str
+    columns: list[int] = Field(description="Perfect play from the position to the end of the game.")
+
+
+class Move(BaseModel):
+    moves: str
+    size: str
+    column: int
+    proven: bool = Field(description="No other move scores higher.")
+
+
+class ReviewedMove(BaseModel):
+    """Scores are for the player who moved, and null where they are not proven."""
+
+    number: int
+    player: Side
+    column: int
+    score: int | None
+    best_score: int | None
+    best_moves: list[int]
+    better_moves: list[int]
+    scores: list[int | None]
+    verdict: Verdict
+    reason: str
+    motif: Motif | None
+    cells: list[str]
+    line: list[int]
+    proven: bool
+
+
+class Review(BaseModel):
+    """What `marlin review --json` prints."""
+
+    model_config = ConfigDict(extra="allow")
+
+    game: str
+    size: str
+    result: str | None
+    moves: list[ReviewedMove]
+    deciding_move: int | None = Field(description="The last move that changed the outcome.")
+    accuracy: dict[Side, float | None]
+    chart: list[int | None] = Field(description="The score for X after each move.")
+    proven: bool
+
+
+class Info(BaseModel):
+    version: str
+    size: str = Field(description="The size of a request that names none.")
+    levels: list[str] = Field(description="The opponent's levels, from level 1.")
+    layouts: list[str]
+    limits: dict[str, int | float]
+    running: int = Field(description="Searches under way.")
+    waiting: int = Field(description="Requests in the queue.")
+
+
+def all_exact(columns: tuple[Bounds | None, ...]) -> bool:
+    """Whether the score of every playable column is proven."""
+    return all(bounds.exact for bounds in columns if bounds)
+
+
+def from_one(columns: tuple[int, ...]) -> list[int]:
+    """Columns as text counts them."""
+    return [column + 1 for column in columns]
+
+
+def size_of(position: Position) -> str:
+    """A position's size as ``7x6``."""
+    return str(bitboards(position)[0])
+
+
+def _words(bounds: Bounds, position: Position) -> str:
+    mover, other = _SIDES[position.player], _SIDES[3 - position.player]
+    if bounds.exact:
+        return score.describe(bounds.lower, position.width * position.height, position.ply)
+    if bounds.lower > 0 or bounds.upper < 0:
+        return f"{mover if bounds.lower > 0 else other} wins, distance not proven"
+    if bounds.lower == 0 or bounds.upper == 0:
+        return f"{mover if bounds.lower == 0 else other} draws or wins, not proven which"
+    return "Not proven"

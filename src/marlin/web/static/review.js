@@ -1,0 +1,132 @@
+// Drawing the review: accuracy, the chart, the reason for a move, the mistakes, and trying one again.
+
+import { byId, classes, element, fill, setText } from "./dom.js";
+import { columnNames, isAnswerHidden, reviewOf } from "./state.js";
+
+const MARKS = { "threw away the win": "??", "lost the draw": "??", "slower win": "?!", "faster loss": "?!" };
+
+export const markOf = (move) => MARKS[move.verdict];
+export const changesOutcome = (move) => markOf(move) === "??";
+
+const chip = (player) => element("span", { class: `chip ${player.toLowerCase()}`, "aria-hidden": true });
+const verdict = (move) => element("span", { class: classes("verdict", changesOutcome(move) && "mistake") }, move.verdict);
+
+export function drawReview(state) {
+  const { review, reviewing, game, position } = state;
+  const names = columnNames(position.width);
+  const current = review?.proven && review.game.startsWith(game);
+  const button = byId("review-game");
+  button.hidden = !reviewing && (current || state.retry !== null);
+  button.disabled = game === "";
+  setText("review-game", reviewing ? "Stop" : review?.game === game ? "Review further" : "Review the game");
+  setText("review-summary", reviewing ? "Reviewing every move…" : summary(review));
+  fill(byId("accuracy"), review ? [..."XO"].map((player) => accuracy(player, review.accuracy[player])) : []);
+  drawRetry(state, names);
+
+  byId("review").hidden = !review;
+  if (!review) return;
+  drawChart(state);
+  fill(byId("comment"), comment(state, names));
+  // The moves that changed the outcome come first: they are the ones to learn from.
+  const mistakes = review.moves.filter(markOf).sort((a, b) => changesOutcome(b) - changesOutcome(a));
+  fill(byId("mistakes"), mistakes.map(mistakeRow));
+}
+
+function summary(review) {
+  if (!review) return "See where the game turned, what to play instead, and why.";
+  const deciding = review.moves[review.deciding_move - 1];
+  const turn = deciding && `move ${deciding.number}, where ${deciding.player} ${deciding.verdict}.`;
+  if (review.proven) return deciding ? `Decided by ${turn}` : "No move changed the outcome.";
+  const open = review.moves.filter((move) => !move.proven).length;
+  const caveat = `${open} of ${review.moves.length} moves could not be fully proven in the time allowed.`;
+  return deciding ? `${caveat} The last proven turn is ${turn}` : caveat;
+}
+
+function accuracy(player, percent) {
+  const figure = element("b", {}, percent === null ? "–" : `${Math.round(percent)}%`);
+  return element("span", { title: `${player}'s accuracy: the share of best moves` }, chip(player), `${player} `, figure);
+}
+
+/** A bar for each move: up where X wins, down where O wins, and taller for a sooner win. */
+function drawChart(state) {
+  const { moves, chart } = state.review;
+  const tallest = Math.max(1, ...chart.map(Math.abs));
+  const bars = moves.map((move, index) => {
+    const score = chart[index];
+    const kind = score === null ? "unproven" : ["o", "level", "x"][Math.sign(score) + 1];
+    const result = { unproven: "not proven", o: "O wins", level: "a draw", x: "X wins" }[kind];
+    const label = `After move ${move.number}: ${result}`;
+    const bar = element("span");
+    bar.style.setProperty("--size", 0.2 + (0.8 * Math.abs(score)) / tallest);
+    return element(
+      "button",
+      {
+        class: classes("bar", kind, changesOutcome(move) && "mistake"),
+        "data-reviewed": move.number,
+        "aria-current": move === reviewOf(state, state.position.ply),
+        "aria-label": label,
+        title: label,
+        tabindex: -1,
+      },
+      bar,
+    );
+  });
+  const axes = ["X wins", "O wins"].map((text) => element("span", { class: "axis" }, text));
+  fill(byId("chart"), [...axes, ...bars]);
+}
+
+function comment(state, names) {
+  const move = reviewOf(state, state.position.ply);
+  if (state.retry || !move) {
+    const text = state.retry ? `Trying move ${state.retry.move.number} again.` : "Click the chart or a move to read about it.";
+    return [element("p", { class: "hint" }, text)];
+  }
+  const title = element("strong", {}, `Move ${move.number}: ${move.player} in column ${names[move.column - 1]}`);
+  const better = move.better_moves.map((column) => names[column - 1]).join(", ");
+  return [
+    element("p", {}, title, verdict(move)),
+    element("p", {}, move.reason),
+    markOf(move) && better && element("p", { class: "hint" }, `Better: column ${better}.`),
+  ].filter(Boolean);
+}
+
+function mistakeRow(move) {
+  const { number, player } = move;
+  return element(
+    "li",
+    {},
+    element("button", { class: "goto", "data-reviewed": number }, chip(player), `Move ${number}, ${player} `, verdict(move)),
+    element("button", { "data-retry": number, "aria-label": `Try again at move ${number}` }, "Try again"),
+  );
+}
+
+function drawRetry(state, names) {
+  const { retry, position } = state;
+  byId("retry").hidden = !retry;
+  if (!retry) return;
+  const { move } = retry;
+  const tried = position.ply === move.number ? position.last_cell.column : null;
+  const solved = tried !== null && isBest(move, tried);
+  byId("retry-again").hidden = tried === null || solved;
+  byId("retry-reveal").hidden = retry.revealed || solved;
+
+  if (tried) setText("retry-text", judgement(move, tried, names[tried - 1]));
+  else if (isAnswerHidden(state)) {
+    setText("retry-text", `${move.player} played column ${names[move.column - 1]} here and ${cost(move)}. Find a better move.`);
+  } else setText("retry-text", `Play column ${names[move.better_moves[0] - 1]}. In the game: ${move.reason}`);
+}
+
+const cost = (move) => ({ "slower win": "won more slowly", "faster loss": "lost sooner" })[move.verdict] ?? move.verdict;
+
+const isBest = (move, column) => move.best_moves.includes(column);
+
+function judgement(move, column, name) {
+  const score = move.scores[column - 1];
+  if (isBest(move, column)) return `Yes: no move is better than column ${name}.`;
+  if (column === move.column) return `Column ${name} is the move from the game.`;
+  if (score === null || move.best_score === null) {
+    return move.better_moves.includes(column) ? `Column ${name} is better than the game's move.` : `Column ${name} is not proven to be better.`;
+  }
+  if (Math.sign(score) < Math.sign(move.best_score)) return `No: column ${name} ${score ? "loses" : "only draws"}.`;
+  return score > 0 ? `Column ${name} wins, but another move wins sooner.` : "Another move holds out longer.";
+}

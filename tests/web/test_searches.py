@@ -1,0 +1,136 @@
+"""The queue, through real connections. The empty 7x6 board without a book is the slow search."""
+
+import asyncio
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+
+import pytest
+
+from marlin import KernelError, Solver
+from marlin.geometry import geometry_of
+from marlin.web.limits import Limits, Refusal
+from marlin.web.searches import Lane
+from marlin.web.solvers import OTHER_SIZES, Solvers
+
+LATE = "/api/analysis?size=7x6&pos=52753311433677442422121"
+
+
+def slow_search(api):
+    connection = socket.create_connection((api.base_url.host, api.base_url.port))
+    connection.sendall(b"GET /solve?size=7x6&pos= HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    return connection
+
+
+def until_load_is(api, running, waiting):
+    for _ in range(3000):
+        info = api.get("/api/info").json()
+        if (info["running"], info["waiting"]) == (running, waiting):
+            return
+        time.sleep(0.02)
+    pytest.fail(f"the load stayed at {info['running']} running and {info['waiting']} waiting")
+
+
+def test_a_full_queue_says_busy_and_holds_up_no_book_answer(serve, tmp_path):
+    book = str(tmp_path / "small.book")
+    build = ["book", "build", "--depth", "3", "--size", "5x4", "--threads", "1", "-o", book]
+    subprocess.run([sys.executable, "-m", "marlin", *build], check=True, capture_output=True)
+    with serve("5x4", book, seconds=600, searches=1, queue=1) as api, ExitStack() as clients:
+        for _ in range(2):
+            clients.enter_context(slow_search(api))
+        until_load_is(api, running=1, waiting=1)
+
+        refused = api.get(LATE)
+        assert (refused.status_code, refused.json()["error"]) == (503, "busy")
+        assert refused.headers["retry-after"] == "1"
+        assert max(api.get("/solve?pos=").json()["score"]) == 0  # 5x4 is a draw (Tromp)
+        assert api.get("/api/move?pos=").json()["proven"]
+        assert api.post("/api/parse", json={"text": "d d"}).json()["position"]["moves"] == "44"
+
+
+def test_a_search_ends_when_its_client_leaves(serve, monkeypatch):
+    ended, move_bounds = [], Solver.move_bounds
+
+    def watched(*arguments, **options):
+        columns = move_bounds(*arguments, **options)
+        if options.get("stop"):
+            ended.append(all(bounds.exact for bounds in columns if bounds))
+        return columns
+
+    monkeypatch.setattr(Solver, "move_bounds", watched)
+    with serve(seconds=600, searches=1) as api:
+        with slow_search(api):
+            until_load_is(api, running=1, waiting=0)
+            with slow_search(api):
+                until_load_is(api, running=1, waiting=1)
+            until_load_is(api, running=1, waiting=0)
+        assert api.get(LATE).json()["proven"]
+    assert ended == [False, True]  # The first was cut short, and the second never began.
+
+
+def test_a_request_whose_turn_does_not_come_is_told_so():
+    async def scenario():
+        lane = Lane(1, Limits(seconds=0.01))
+
+        async def endless():
+            return lambda stop: stop.wait()
+
+        first = asyncio.create_task(lane.run(endless, asyncio.Event().wait))
+        await asyncio.sleep(0)
+        with pytest.raises(Refusal, match="no turn came"):
+            await lane.run(endless, asyncio.Event().wait)
+        lane.close()
+        with pytest.raises(Refusal, match="shutting down"):
+            await first
+
+    asyncio.run(scenario())
+
+
+class Loads:
+    """Stands in for the solvers of all sizes, and notes which are loaded."""
+
+    def __init__(self):
+        self.widths = []
+        self.may_finish = threading.Event()
+        self.may_finish.set()
+
+    def load(self, width, height):
+        self.widths.append(width)
+        self.may_finish.wait()
+        if width == 12:
+            raise KernelError("No kernel")
+
+
+def test_only_the_sizes_last_used_keep_their_tables():
+    loads = Loads()
+    solvers = Solvers(lambda size: loads, geometry_of())
+
+    async def scenario():
+        for width in (4, 5, 4, 6, 7, 4, 5):
+            await solvers.loaded(geometry_of(width, 6))
+
+    asyncio.run(scenario())
+    assert (OTHER_SIZES, loads.widths) == (2, [7, 4, 5, 6, 5])
+
+
+def test_compiles_take_turns_and_fail_alone():
+    loads = Loads()
+    solvers = Solvers(lambda size: loads, geometry_of())
+    loads.may_finish.clear()
+
+    async def scenario():
+        failing, abandoned, *wanted = (
+            asyncio.create_task(solvers.loaded(geometry_of(width, 6))) for width in (12, 8, 9, 9)
+        )
+        await asyncio.sleep(0)
+        abandoned.cancel()
+        loads.may_finish.set()
+        assert await asyncio.gather(*wanted) == [loads, loads]
+        with pytest.raises(KernelError):
+            await failing
+
+    asyncio.run(scenario())
+    assert loads.widths == [7, 12, 9]
