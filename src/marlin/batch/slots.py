@@ -167,7 +167,8 @@ def _insert_bit(patterns: Array, place: Array, bit: int) -> Array:
 def _patterns(bits: int, ones: int) -> Array:
     """All numbers of so many bits with so many of them set, in rising order."""
     numbers = np.arange(1 << bits, dtype=np.int32)
-    return numbers[np.bitwise_count(numbers) == ones]
+    patterns: Array = numbers[np.bitwise_count(numbers) == ones]
+    return patterns
 
 
 @cache

@@ -1,0 +1,142 @@
+"""Measure batch labelling.
+
+    python benchmarks/labelling.py speed [--boards 10000] [--runs 3]
+    python benchmarks/labelling.py scaling [--rows 100000 1000000] [--type .jsonl]
+
+`speed` scores every move of random mid-game and late boards with a loop over BitBully, and with
+`Solver.label` on one thread and on two. The runs alternate, each on an empty table and without a
+book, and every score is compared. `scaling` gives the time and peak memory of `marlin label` on files of
+late boards.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from marlin import Position, Solver
+
+MID_AND_LATE_PLIES = range(15, 37)
+LATE_PLIES = range(28, 37)
+DIFFERENT_ROWS = 20_000
+
+
+def random_positions(count: int, plies: range, seed: int) -> list[Position]:
+    """Positions from random games in which no win was ever on offer, spread evenly over `plies`."""
+    rng = random.Random(seed)
+
+    def game(length: int) -> Position | None:
+        position = Position()
+        while position.ply < length:
+            children = map(position.play, rng.sample(position.legal_moves, len(position.legal_moves)))
+            quiet = next((c for c in children if not any(map(c.is_winning_move, c.legal_moves))), None)
+            if quiet is None:
+                return None
+            position = quiet
+        return position
+
+    lengths = itertools.islice(itertools.cycle(plies), count)
+    return [next(filter(None, map(game, itertools.repeat(length)))) for length in lengths]
+
+
+def speed(options: argparse.Namespace) -> None:
+    import numpy as np
+    from bitbully import BitBully, Board
+
+    positions = random_positions(options.boards, MID_AND_LATE_PLIES, options.seed)
+    boards = np.array([position.to_array("kaggle") for position in positions])
+
+    def peer() -> tuple[float, list]:
+        agent = BitBully(opening_book=None)
+        games = [[int(name) - 1 for name in position.moves] for position in positions]
+        started = time.perf_counter()
+        answers = [agent.score_all_moves(Board(game)) for game in games]
+        return time.perf_counter() - started, [[answer.get(c) for c in range(7)] for answer in answers]
+
+    def marlin(threads: int) -> tuple[float, list]:
+        solver = Solver(threads=threads, book=False)
+        solver.load()
+        started = time.perf_counter()
+        labels = solver.label(boards, layout="kaggle")
+        return time.perf_counter() - started, labels.scores.tolist()
+
+    rivals = {
+        "BitBully loop": peer,
+        "Marlin, 1 thread": lambda: marlin(1),
+        "Marlin, 2 threads": lambda: marlin(2),
+    }
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    expected = None
+    for _, (name, run) in itertools.product(range(options.runs), rivals.items()):
+        seconds, scores = run()
+        times[name].append(seconds)
+        expected = expected or scores
+        for position, ours, theirs in zip(positions, scores, expected, strict=True):
+            if ours != theirs:
+                sys.exit(f"{position.moves}: {name} gives {ours}, but BitBully gave {theirs}")
+
+    medians = {name: statistics.median(runs) for name, runs in times.items()}
+    first, last = MID_AND_LATE_PLIES[0], MID_AND_LATE_PLIES[-1]
+    print(
+        f"{len(boards):,} boards of {first} to {last} plies, median of {options.runs} runs; all scores agree"
+    )
+    for name, seconds in medians.items():
+        print(f"{name:18}{seconds:9.3f} s{len(boards) / seconds:12,.0f} boards/s")
+    loop, one, two = medians.values()
+    print(f"One thread is {loop / one:.2f} times as fast as the loop; two are {one / two:.2f} times one")
+
+
+def scaling(options: argparse.Namespace) -> None:
+    positions = random_positions(min(DIFFERENT_ROWS, *options.rows), LATE_PLIES, options.seed)
+    boards = [json.dumps([cell for row in position.grid for cell in row]) for position in positions]
+    print(f"Kaggle boards in JSON Lines, written as {options.type}; {len(boards):,} different ones, repeated")
+    print(f"{'Rows':>10}{'Seconds':>10}{'Rows/s':>10}{'Peak MB':>10}")
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "boards.jsonl"), Path(folder, "labelled" + options.type)
+        for count in (1, *options.rows):  # the first run warms the kernel's cache
+            with source.open("w") as file:
+                file.writelines(f'{{"id": {n}, "board": {boards[n % len(boards)]}}}\n' for n in range(count))
+            command = [
+                sys.executable,
+                "-m",
+                "marlin",
+                "label",
+                source,
+                "-o",
+                output,
+                "--layout=kaggle",
+                "--force",
+            ]
+            started = time.perf_counter()
+            process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+            report = process.stderr.read()
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            if status or f"Wrote {count:,} row" not in report:
+                sys.exit(report)
+            if count in options.rows:
+                megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+                print(f"{count:10,}{seconds:10.1f}{count / seconds:10,.0f}{megabytes:10.0f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("measure", choices=["speed", "scaling"])
+    parser.add_argument("--boards", type=int, default=10_000)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--rows", type=int, nargs="+", default=[100_000, 1_000_000])
+    parser.add_argument("--type", default=".jsonl", help="the output's ending")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    (speed if options.measure == "speed" else scaling)(options)
+
+
+if __name__ == "__main__":
+    main()
