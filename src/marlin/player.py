@@ -32,8 +32,8 @@ _HABITS = (
     _Habits("Novice", 2, 0.65, 0.0),
     _Habits("Casual", 2, 1.0, 0.0),
     _Habits("Club", 4, 1.0, 0.0),
-    _Habits("Strong", 4, 1.0, 0.3),
-    _Habits("Expert", 4, 1.0, 0.6),
+    _Habits("Strong", 4, 1.0, 0.4),
+    _Habits("Expert", 4, 1.0, 0.65),
     _Habits("Master", 4, 1.0, 0.85),
     _Habits("Perfect", 4, 1.0, 1.0),
 )

@@ -128,6 +128,8 @@ def test_the_empty_board(text):
         ("...0...\n..0XX..", "both '.' and '0'"),
         ("00000000\n10012000", "8 cells wide"),
         ("1.21212E+20", "digits are lost"),
+        (EMPTY_ROW * 5 + "..AABB.", "'A'"),
+        ("🟢🟢🟢🟡🟢🟢🟢\n🔴🟡🔴🔴🟡🟡🔴", "Unknown symbol"),
         ("...O..\n..OXX.", "6 cells wide.*--size"),
         (f"{EXAMPLE}\n{EXAMPLE}", "Line 9 comes after the end"),
         ("000000\n000000\n200000\n120000\n100000\n000000\n000000", "--layout columns"),

@@ -16,6 +16,7 @@ from marlin.notation.text import MAX_BYTES, MAX_NESTING, clean, decode, quote
 _FIELDS = ("moves", "pos", "position", "board", "observation", "grid")
 _SEPARATORS = re.compile(r"""[\s,;|"']+""")
 _CELL_NUMBERS = {"0", "1", "2", "-1"}
+_NUMBERS: tuple[type, ...] = (int, float, Real)
 _EXACT_BELOW = {2: 1 << 11, 4: 1 << 24}
 """By the size of a float in bytes, the whole numbers that it holds exactly."""
 
@@ -127,7 +128,7 @@ def _read_list(array: Any, options: Options) -> Reading:
 
 
 def _symbol(value: Any) -> str:
-    is_small_number = isinstance(value, int | float | Real) and abs(value) < 100
+    is_small_number = isinstance(value, _NUMBERS) and -100 < value < 100
     if not (is_small_number or value is None or isinstance(value, str)):
         raise InputError(f"The list holds {quote(value)}, which is neither a move nor a cell")
     return grids.symbol_of(value)

@@ -17,7 +17,7 @@ _CHAT_CODE = re.compile(r":([a-z_]+):")
 _RULE = re.compile(r"[-+=_~#*|:\\/‾¯\u2500-\u257f\s]*|```\w*")
 _ROW_LABEL = re.compile(r"\A *[0-9]{1,2} *(?=\|.*\|)|(?<=\|) *[0-9]{1,2} *\Z|\bROW [0-9]{1,2} *\Z")
 _NUMBER = re.compile(r"[+-]?[0-9](?:\.0*)?(?:E\+00)?")
-_WORD = re.compile(r"[^\W\d_XORY]{2}|\b(?:RED|TO|MOVE|PLAYER|BOARD)\b")
+_WORD = re.compile(r"[^\W\d_]+")
 _RUN_OF_CELLS = re.compile(rf"(?:[{re.escape(''.join(OWNERS))}][ |,;\t]*){{6}}")
 
 
@@ -127,9 +127,12 @@ def _is_prose(line: str) -> bool:
     if _RUN_OF_CELLS.search(line):
         return False
     owners = [OWNERS[symbol] for symbol in line if symbol in OWNERS]
-    if _WORD.search(line):
+    if any(len(set(word)) >= 3 for word in _WORD.findall(line)):
         return not _mostly_cells(cells_of(line)) and 2 * len(owners) <= len(line.strip())
-    return len(owners) <= 2 and all(owners) and not line.isascii()
+    # Without words: a lone disc that shows whose turn it is, or a row of arrows.
+    symbols = cells_of(line)
+    lone = len(symbols) < MIN_SIDE and all(owners)
+    return not line.isascii() and (lone or (len(set(symbols)) == 1 and not owners))
 
 
 def _without_row_numbers(rows: list[Row], options: Options) -> list[Row]:

@@ -21,20 +21,23 @@ def explain(
     known = {move: bounds for move, bounds in enumerate(columns) if bounds}
     played = known[column]
     if verdict == "not proven":
-        return Reason(f"Not proven in the time given: its score is from {played.lower} to {played.upper}.")
+        known_so_far = (
+            f" With this move, {_result(position, played)}." if played.lower * played.upper > 0 else ""
+        )
+        return Reason(f"Not proven in the time given.{known_so_far}")
     if verdict not in MISTAKES:
         return _for_good_move(position, column, known, verdict)
     best = best_of(columns).lower
     better = [move for move in _from_centre(position, known) if known[move].lower == best]
     if missed := wins_at_once(position):
         after = _result(position, played)
-        text = f"Missed a win at once on {_listed(missed, 'or')}. After this move, {after}."
+        text = f"Missed a win at once on {_listed(missed, 'or')}. With this move, {after}."
         return Reason(text, "missed win", missed, (better[0],))
     reason = _short_reason(position, column, better) or _long_reason(
         position, column, known, better, best_line
     )
     comparison = (
-        f"After this move, {_result(position, played)}; "
+        f"With this move, {_result(position, played)}; "
         f"with column {_name(position, reason.line[0] if reason.line[0] in better else better[0])}, "
         f"{_result(position, best_of(columns))}."
     )
