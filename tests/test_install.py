@@ -1,12 +1,14 @@
 """The package as users get it: installed away from the checkout, with an empty cache."""
 
 import os
+import random
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import oracle
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -41,3 +43,7 @@ def test_an_installed_copy_solves(source, tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     environment["MARLIN_CACHE_DIR"] = str(tmp_path / "cache")
     assert run(programs / "marlin", "solve", "4433", cwd=tmp_path, env=environment) == "4433 18\n"
+    if source is wheel:  # past the book, so that the installed kernel is compiled and run
+        moves = oracle.random_game(random.Random(1), 30)
+        answer = run(programs / "marlin", "solve", "--stats", moves, cwd=tmp_path, env=environment)
+        assert answer.split()[:2] == [moves, str(oracle.score(moves))]

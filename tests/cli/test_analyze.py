@@ -58,6 +58,17 @@ def test_a_finished_game_is_shown_and_has_no_score():
     assert (err, status) == ("Error: The game is over: X won on move 7\n", 1)
 
 
+def test_an_empty_file_is_not_taken_for_the_empty_board(tmp_path):
+    (tmp_path / "board.txt").write_text("\r\n", encoding="utf-8-sig")
+    _, err, status = marlin("analyze", "board.txt", cwd=tmp_path)
+    assert err.startswith("Error: board.txt is empty") and status == 1
+
+
+def test_on_a_terminal_a_missing_position_is_not_waited_for():
+    with on_terminal("analyze") as talk:
+        assert talk.until("\n").startswith("Error: Missing POS")
+
+
 def test_input_past_the_limit_is_refused():
     _, err, status = marlin("analyze", stdin="4" * 10_000_000)
     assert "too long" in err and status == 1

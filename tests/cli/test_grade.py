@@ -15,7 +15,7 @@ def agent(observation, configuration):
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "noisy.py").write_text(NOISY_AGENT)
-    (tmp_path / "suite.txt").write_text("121212\n\n434343 18\n4433\n")
+    (tmp_path / "suite.txt").write_text("121212\n\n434343 18\n1212126\n")
     return tmp_path
 
 
@@ -27,6 +27,12 @@ def test_json_stays_clean_whatever_the_agent_prints(agent, folder):
     assert [report["overall"][key] for key in ("positions", "errors", "illegal")] == [3, 1, 0]
     assert report["overall"]["best_move"]["hits"] == 1
     assert [(m["moves"], m["column"], m["best_moves"]) for m in report["mistakes"]] == [("434343", 1, [4])]
+
+
+def test_positions_may_come_from_a_table(folder):
+    (folder / "suite.csv").write_text("id;Game\r\n1;121212\r\n2;434343.0\r\n", encoding="utf-8-sig")
+    out = marlin("grade", "noisy.py", "--positions", "suite.csv", "--field", "game", "--json", cwd=folder).out
+    assert json.loads(out)["overall"]["best_move"]["rate"] == 0.5
 
 
 def test_the_report_in_words(folder):

@@ -29,7 +29,7 @@ def test_version():
         (["solve", "--book", "missing.book", "4433"], "missing.book"),
         (["solve", "--book", "any.book", "--no-book", "4433"], "contradict"),
         (["solve", "missing.txt"], "missing.txt: No such file"),
-        (["analyze"], "Missing POS"),
+        (["analyze"], "Standard input is empty"),
         (["analyze", "4433", "--time-limit", "nan"], "not a number of seconds"),
         (["analyze", "4433", "--threads", "x" * 100_000], "--threads"),
         (["analyze", "1111111"], "Column 1 is full (move 7)"),

@@ -23,10 +23,9 @@ _FOR_LABEL = (".gz", ".npy", ".npz", ".parquet", ".xlsx", ".zip")
 
 
 class EntryReader:
-    """Reads entries under one set of options. A blank line is the empty board, unless `skip_blank`."""
+    """Reads entries under one set of options."""
 
-    def __init__(self, notation: Notation, size: Geometry | None, *, skip_blank: bool = False) -> None:
-        self._skip_blank = skip_blank
+    def __init__(self, notation: Notation, size: Geometry | None) -> None:
         self._notation = notation
         self._size = size
         self._geometry = size or geometry_of()
@@ -36,13 +35,13 @@ class EntryReader:
         """The entries of each argument in turn: a position, a file, or ``-`` for standard input."""
         for number, argument in enumerate(arguments, 1):
             if argument == "-" or names_file(argument):
-                yield from self.read_file(argument)
+                yield from self._read_file(argument)
             else:
                 # Typed as an argument, "4 4" is two moves: a score follows only a longer move string.
                 moves = self._without_score(argument.strip())
                 yield self._entry(f"argument {number}", moves if len(moves) > 2 else argument)
 
-    def read_file(self, path: str) -> Iterator[Entry]:
+    def _read_file(self, path: str) -> Iterator[Entry]:
         """The entries of one file; ``-`` is standard input."""
         if path == "-":
             if sys.stdin is not None:
@@ -70,8 +69,6 @@ class EntryReader:
                     continue
             if isinstance(line, InputError):
                 yield place, line
-            elif self._skip_blank and not line.strip():
-                continue
             elif position := self._plain(text := self._without_score(line.strip())):
                 yield place, position
             elif _open_brackets(line) > 0 or self._is_row(line, opening=True):

@@ -3,27 +3,32 @@
 import json
 import os
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 
 import click
 from click.core import ParameterSource
 from rich.table import Table
 from rich.text import Text
 
+from marlin.batch.files.rows import Dialect, Row
+from marlin.batch.files.sources import naming, open_source, stored, suffix_of
 from marlin.cli.display import console
-from marlin.cli.entries import EntryReader
+from marlin.cli.failures import warn
 from marlin.cli.jobs import JobProgress
 from marlin.cli.options import SECONDS, Notation, Settings, notation_options, solver_options
 from marlin.errors import InputError
 from marlin.grading import Answer, Rate, Report, generate_suite, grade
-from marlin.position import Position
+from marlin.position import Position, require_unfinished
 from marlin.score import describe
 
 
 @click.command()
 @click.argument("agent")
-@click.option("--positions", metavar="FILE", help="Grade on these positions, one a line; - is stdin.")
+@click.option("--positions", metavar="FILE", help="Grade on these: any file that `marlin label` reads.")
+@click.option("--field", metavar="NAME", help="The field of that file that holds the position.")
 @click.option("--count", "-n", default=300, show_default=True, metavar="N", help="Positions to generate.")
 @click.option("--seed", default=0, show_default=True, metavar="N", help="Seed of the generated suite.")
 @click.option("--min-ply", type=int, metavar="N", help="Generate no position with fewer discs.")
@@ -42,6 +47,7 @@ from marlin.score import describe
 def command(
     agent: str,
     positions: str | None,
+    field: str | None,
     count: int,
     seed: int,
     min_ply: int | None,
@@ -63,26 +69,42 @@ def command(
         source = click.get_current_context().get_parameter_source
         if any(source(name) is not ParameterSource.DEFAULT for name in ("count", "seed", "min_ply")):
             raise click.UsageError("--count, --seed and --min-ply shape the suite that --positions replaces.")
-        suite = _read_suite(positions, notation, settings)
+        suite = _read_suite(Path(positions), Dialect(settings.size, *notation, field))
     sys.path.append(os.getcwd())
     with JobProgress("Grading") as progress, _agent_output_on_stderr():
-        try:
-            report = grade(agent, suite, solver=settings.solver(), time_limit=time_limit, progress=progress)
-        except KeyboardInterrupt:
-            raise KeyboardInterrupt(f"{progress.done} of {len(suite)} positions were graded") from None
+        report = grade(agent, suite, solver=settings.solver(), time_limit=time_limit, progress=progress)
     if as_json:
         print(json.dumps(report.to_dict(worst)))
     else:
         _show(report, worst)
 
 
-def _read_suite(path: str, notation: Notation, settings: Settings) -> list[Position]:
+def _read_suite(path: Path, dialect: Dialect) -> list[Position]:
     suite = []
-    for place, entry in EntryReader(notation, settings.size, skip_blank=True).read_file(path):
-        if isinstance(entry, InputError):
-            raise InputError(f"{place}: {entry}")
-        suite.append(entry)
+    notes: dict[str, None] = {}
+    with tempfile.TemporaryDirectory(prefix="marlin-") as scratch:
+        file = stored(path, Path(scratch))
+        with naming(path):
+            source = open_source(file, suffix_of(path), Path(scratch), dialect, notes.setdefault)
+            for row in source.rows():
+                try:
+                    suite.append(_position_in(row, dialect, notes))
+                except InputError as error:
+                    raise InputError(f"{source.unit} {row.number}: {error}") from None
+    for note in notes:
+        warn(f"Note: {note}")
     return suite
+
+
+def _position_in(row: Row, dialect: Dialect, notes: dict[str, None]) -> Position:
+    if isinstance(row.positions, str):
+        raise InputError(row.positions)
+    readings = [dialect.read(value) for value in row.positions]
+    if len({reading.position for reading in readings}) != 1:
+        raise InputError("The row must hold one position: --field names the field to read")
+    require_unfinished(readings[0].position)
+    notes.update(dict.fromkeys(readings[0].assumptions))
+    return readings[0].position
 
 
 @contextmanager

@@ -109,13 +109,12 @@ def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callab
         @notation_options
         @wraps(command)
         def with_position(*arguments: Any, words: tuple[str, ...], notation: Notation, **rest: Any) -> Any:
-            text = " ".join(words)
             if not words and not optional:
-                if sys.stdin is None or sys.stdin.isatty() or not (text := text_of("-")):
-                    raise click.UsageError(
-                        f"Missing {metavar}: moves such as 4433, a grid, a link or a file."
-                    )
-            elif text == "-" or names_file(text):
+                if sys.stdin is None or sys.stdin.isatty():
+                    raise click.UsageError(f"Missing {metavar}: moves such as 4433, a grid or a file.")
+                words = ("-",)
+            text = " ".join(words)
+            if text == "-" or names_file(text):
                 text = text_of(text)
             size = click.get_current_context().params.get("size")
             position = notation.read(text, None if size is None else parse_size(size))

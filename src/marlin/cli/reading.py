@@ -47,7 +47,10 @@ def text_of(path: str) -> str:
     else:
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)
+    source = "Standard input" if path == "-" else path
     if len(data) > MAX_BYTES:
-        source = "The input" if path == "-" else path
         raise InputError(f"{source} is too long for one position: the limit is {MAX_BYTES:,} bytes")
-    return decode(data)
+    text = decode(data)
+    if not text.strip():
+        raise InputError(f'{source} is empty: give a position such as 4433, or "" for the empty board')
+    return text
