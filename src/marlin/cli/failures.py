@@ -1,5 +1,6 @@
 """How every command fails: one line on stderr, no traceback, and a status that tells why."""
 
+import gc
 import os
 import sys
 
@@ -42,6 +43,7 @@ class ReportFailures:
             sys.exit(PIPE_CLOSED)
         if isinstance(error, KeyboardInterrupt):
             warn(f"Interrupted: {error}" if error.args else "Interrupted")
+            gc.freeze()  # collecting garbage at exit would take longer than stopping did
             sys.exit(INTERRUPTED)
         if isinstance(error, MarlinError):
             warn(f"Error: {error}")
