@@ -16,7 +16,6 @@ from marlin.notation.text import MAX_BYTES, MAX_NESTING, clean, decode, quote
 _FIELDS = ("moves", "pos", "position", "board", "observation", "grid")
 _SEPARATORS = re.compile(r"""[\s,;|"']+""")
 _CELL_NUMBERS = {"0", "1", "2", "-1"}
-_NUMBERS: tuple[type, ...] = (int, float, Real)
 _EXACT_BELOW = {2: 1 << 11, 4: 1 << 24}
 """By the size of a float in bytes, the whole numbers that it holds exactly."""
 
@@ -128,8 +127,8 @@ def _read_list(array: Any, options: Options) -> Reading:
 
 
 def _symbol(value: Any) -> str:
-    is_small_number = isinstance(value, _NUMBERS) and -100 < value < 100
-    if not (is_small_number or value is None or isinstance(value, str)):
+    is_number = isinstance(value, int | float | Real)
+    if not ((is_number and -100 < value < 100) or value is None or isinstance(value, str)):
         raise InputError(f"The list holds {quote(value)}, which is neither a move nor a cell")
     return grids.symbol_of(value)
 
@@ -155,7 +154,7 @@ def _read_flat_board(values: list[Any], options: Options) -> Reading | None:
         return _read_as("uci", shape, values, options)
     if kinds == {"x", "o"}:
         raise InputError("These cells may run by row or by column: give --layout uci, or a line for each row")
-    if len(values) == geometry.cells and all(kind.lstrip("-").isdigit() for kind in kinds):
+    if len(values) == geometry.cells:
         # A full game has `height` moves in each column; a board with a bad cell has far more zeros.
         if kinds <= _CELL_NUMBERS or list(map(_symbol, values)).count("0") > geometry.height:
             return _read_as("signed" if "-1" in kinds else "kaggle", shape, values, options)

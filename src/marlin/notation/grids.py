@@ -75,14 +75,15 @@ def read_grid(lines: list[str], options: Options) -> Reading:
             footer = ended = bool(rows)
         elif _RULE.fullmatch(line) and not (len(row) >= MIN_SIDE and set(row) == {blank}):
             continue
-        elif _is_prose(line):
+        elif _is_prose(line if any(row[1:]) else line.rstrip(",;\t")):
             ignored.append(f"Ignored line {number}, which is not a row of the grid")
             ended = bool(rows)
         elif ended:
             raise InputError(f"Line {number} comes after the end of the grid: give one position")
         else:
             rows.append(row)
-    return read_rows(_without_row_numbers(rows, options), options, upright=footer).assuming(*ignored)
+    rows = _without_row_numbers(_without_padding(rows), options)
+    return read_rows(rows, options, upright=footer).assuming(*ignored)
 
 
 def read_rows(rows: list[Row], options: Options, *, upright: bool = False) -> Reading:
@@ -133,6 +134,15 @@ def _is_prose(line: str) -> bool:
     symbols = cells_of(line)
     lone = len(symbols) < MIN_SIDE and all(owners)
     return not line.isascii() and (lone or (len(set(symbols)) == 1 and not owners))
+
+
+def _without_padding(rows: list[Row]) -> list[Row]:
+    """Drop a spreadsheet's blank rows and last columns, if empty cells have a symbol of their own."""
+    if not any(symbol and OWNERS.get(symbol) == 0 for symbol in chain(*rows)):
+        return rows
+    rows = [row for row in rows if any(row)]
+    width = max(place for row in rows for place, symbol in enumerate(row, 1) if symbol)
+    return [row[:width] for row in rows]
 
 
 def _without_row_numbers(rows: list[Row], options: Options) -> list[Row]:

@@ -28,7 +28,7 @@ _TYPOGRAPHY = str.maketrans(
     | {"\u2026": "..."}
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width ASCII
 )
-_WRAPPED = re.compile(r"""=?"([^"]*)"|'([^']*)'?|`([^`]*)`""")
+_WRAPPED = re.compile(r"""=?"([^"]*)"|'([^']*)'?|`([^`]*)`|```(?:[a-z]*\n)?([^`]*)```""")
 
 
 def encoding_of(start: bytes) -> str:
