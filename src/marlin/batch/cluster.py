@@ -24,7 +24,8 @@ class Cluster:
         except ImportError:
             raise MarlinError("A scheduler needs Dask: pip install 'marlin-connect4[cluster]'") from None
         # Dask logs a traceback for each failure that is reported here in one line.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client", "tornado.application"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         connect: Any = Client
         try:
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -61,9 +62,12 @@ class Cluster:
             return call(*arguments)
         except MarlinError:
             raise
-        except (Exception, CancelledError) as error:
+        except Exception as error:
+            cause = f"{type(error).__name__}: {_first_line(error)}"
+            if isinstance(error, CancelledError):
+                cause = "the scheduler is gone, or dropped a task"
             raise MarlinError(
-                f"The cluster at {self._address} failed ({type(error).__name__}: {_first_line(error)}). "
+                f"The cluster at {self._address} failed ({cause}). "
                 "Finished work is kept: run the command again to resume"
             ) from error
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections import defaultdict
+from concurrent.futures import CancelledError
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,7 +46,11 @@ class LabelRows(NamedTuple):
         labels: list[Scores | str] = [""] * len(chunk.rows)
         notes: dict[str, None] = {}
         by_size: dict[tuple[int, int], dict[int, Position]] = defaultdict(dict)
+        shared = self._shared()
+        stops = shared.stops
         for place, (_, values) in enumerate(chunk.rows):
+            if shared.stops != stops:
+                raise CancelledError
             try:
                 position = self._read(values, notes)
             except InputError as error:
