@@ -74,3 +74,7 @@ def test_the_title_says_how_the_game_stands(moves, title):
 def test_wide_boards_name_their_columns_by_letter():
     picture = ElementTree.fromstring(board_svg(Position("j", 10, 4)))
     assert "".join(text.text for text in picture.iter(f"{SVG}text")) == "abcdefghij"
+
+
+def test_a_notebook_gets_the_picture():
+    assert Position("4453")._repr_svg_() == board_svg(Position("4453"))

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 GAME = "44446753346633626346175773771111122"
-MOVE = 19
+MOVE = 10
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -24,12 +24,11 @@ def photograph(url: str, chromium: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         page = browser.new_page(
-            viewport={"width": 1200, "height": 860}, device_scale_factor=1.5, reduced_motion="reduce"
+            viewport={"width": 1200, "height": 890}, device_scale_factor=1.5, reduced_motion="reduce"
         )
         page.goto(f"{url}?pos={GAME}")
         page.get_by_role("button", name="Review the game").click()
         page.locator(f'#chart [data-reviewed="{MOVE}"]').click(timeout=60_000)
-        page.get_by_role("button", name="Threats").click()
         expect(page.locator("#comment")).to_contain_text(f"Move {MOVE}:")
         expect(page.locator(".score.blank, .score.unproven")).to_have_count(0, timeout=60_000)
         if "could not" in page.inner_text("#review-summary"):

@@ -182,7 +182,7 @@ def test_a_review_finds_the_mistake_and_lets_the_player_try_again(visit):
     page = visit(f"?pos={game}")
     button(page, "Review the game").click()
     expect(page.locator("#review-summary")).to_have_text("Decided by move 13, where X threw away the win.")
-    expect(page.locator("#comment")).to_contain_text("Better: column 2, 3.")
+    expect(page.locator("#comment")).to_contain_text("Better: column 2 or 3.")
     page.locator("#chart button").nth(3).click()
     expect_board(page, game[:4])
     expect(page.locator("#comment")).to_contain_text("Move 4: O in column 5")

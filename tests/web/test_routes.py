@@ -3,7 +3,8 @@ import random
 import oracle
 import pytest
 
-from marlin import Position
+from marlin import Position, Solver
+from marlin.review import review_game
 from marlin.svg import board_svg
 
 ONE_CELL_LEFT = "21113141657234567765432765432234567765432"
@@ -90,6 +91,8 @@ def test_review_scores_each_move(api):
     game = oracle.random_game(random.Random(3), 16, 5, 4)
     review = answer(api, "/api/review", pos=game, size="5x4")
     assert (review["proven"], len(review["moves"])) == (True, 16)
+    library = review_game(Position(game, 5, 4), Solver(threads=1, table_mb=8)).to_dict()
+    assert (set(review), set(review["moves"][0])) == (set(library), set(library["moves"][0]))
     for ply, move in list(enumerate(review["moves"]))[10:]:
         assert move["score"] == oracle.scores(game[:ply], 5, 4)[int(game[ply]) - 1]
         assert move["best_score"] == oracle.score(game[:ply], 5, 4)

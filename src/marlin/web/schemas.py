@@ -185,8 +185,6 @@ class ReviewedMove(BaseModel):
 class Review(BaseModel):
     """What `marlin review --json` prints."""
 
-    model_config = ConfigDict(extra="allow")
-
     game: str
     size: str
     result: str | None

@@ -4,6 +4,7 @@ import { byId, classes, element, fill, setText } from "./dom.js";
 import { columnNames, isAnswerHidden, reviewOf } from "./state.js";
 
 const MARKS = { "threw away the win": "??", "lost the draw": "??", "slower win": "?!", "faster loss": "?!" };
+const ANY_OF = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 export const markOf = (move) => MARKS[move.verdict];
 export const changesOutcome = (move) => markOf(move) === "??";
@@ -82,10 +83,10 @@ function comment(state, names) {
     return [element("p", { class: "hint" }, text)];
   }
   const title = element("strong", {}, `Move ${move.number}: ${move.player} in column ${names[move.column - 1]}`);
-  const better = move.better_moves.map((column) => names[column - 1]).join(", ");
+  const better = ANY_OF.format(move.better_moves.map((column) => names[column - 1]));
   return [
     element("p", {}, title, verdict(move)),
-    element("p", {}, move.reason),
+    element("p", {}, move.reason.replace(" ...", "…")),
     markOf(move) && better && element("p", { class: "hint" }, `Better: column ${better}.`),
   ].filter(Boolean);
 }
