@@ -9,8 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from marlin.analysis import Choice, Progress
-from marlin.kernel.probing import next_probe
-from marlin.position import Position, bitboards
+from marlin.known import child_of, known_bounds, known_moves
 from marlin.score import Bounds, sign, win_score
 
 if TYPE_CHECKING:
@@ -24,43 +23,20 @@ ANY_OUTCOME = Bounds(-1, 1)
 _SHORT_LOSS_MOVES = 4
 
 
-def known_bounds(geometry: Geometry, board: Board, book: Book | None) -> Bounds:
-    """What the rules and the book say of an unfinished position, without a search."""
-    mine, occupied = board
-    theirs, ply, cells = mine ^ occupied, occupied.bit_count(), geometry.cells
-    if book and (score := book.score(mine, occupied)) is not None:
-        return Bounds(score, score)
-    playable = geometry.playable(occupied)
-    if geometry.threats(mine, occupied) & playable:
-        return Bounds(win_score(cells, ply), win_score(cells, ply))
-    enemy_threats = geometry.threats(theirs, occupied)
-    must_block = playable & enemy_threats
-    if must_block & (must_block - 1) or not (must_block or playable) & ~(enemy_threats >> 1):
-        return Bounds(-win_score(cells, ply + 1), -win_score(cells, ply + 1))
-    lower = -max(win_score(cells, ply + 3), 0)
-    if book and ply == book.depth + 1:
-        # Wherever the enemy could have come from, moving here scored no more than the best move did.
-        tops = theirs & ~(occupied >> 1)
-        for top in filter(None, (tops & column for column in geometry.columns)):
-            if (score := book.score(theirs ^ top, occupied ^ top)) is not None:
-                lower = max(lower, -score)
-    return Bounds(lower, win_score(cells, ply + 2))
-
-
 class Proof:
     """One request's work on an unfinished position. Every method returns early when the watch expires."""
 
     def __init__(
         self,
-        position: Position,
+        geometry: Geometry,
+        board: Board,
         book: Book | None,
         engine: Callable[[], Engine],
         threads: int,
         watch: Watch,
         progress: Callable[[Progress], None] | None,
     ) -> None:
-        self._geometry, mine, occupied = bitboards(position)
-        self._board, self._ply = (mine, occupied), position.ply
+        self._geometry, self._board, self._ply = geometry, board, board[1].bit_count()
         self._book, self._engine, self._threads = book, engine, threads
         self._watch, self._progress = watch, progress
         self.score = known_bounds(self._geometry, self._board, book)
@@ -100,16 +76,20 @@ class Proof:
                 for column in order:
                     self._narrow_move(column, Bounds(short_loss, short_loss + 1))
             while not self._is_best(self._favourite(order)) and not self._watch.expired():
-                lower = max(bounds.lower for bounds in self._moves.values())
-                probe = self.score.lower - 1
-                if lower == self.score.lower:
-                    probe = next_probe(*self.score, *ANY_SCORE)
-                order = [column for column in self._engine().ranking(self._board, probe) if column in self._moves]
+                asked = self.score
+                if asked.exact:
+                    asked = Bounds(
+                        asked.lower - 1, asked.lower
+                    )  # The score is known, but not which move has it.
+                probe, likeliest = self._engine().advise(self._board, asked)
+                order = [*likeliest, *(column for column in order if column not in likeliest)]
                 for column in sorted(order, key=lambda column: -self._moves[column].lower):
                     if self._narrow_move(column, Bounds(probe, probe + 1)).lower > probe:
                         break
         column = self._favourite(order)
-        return Choice(column, self._is_best(column), self._moves[column].lower, self.score.upper, self._watch.nodes)
+        return Choice(
+            column, self._is_best(column), self._moves[column].lower, self.score.upper, self._watch.nodes
+        )
 
     def _moves_left(self) -> int:
         return win_score(self._geometry.cells, self._ply)
@@ -127,22 +107,9 @@ class Proof:
 
         return max(order, key=support)
 
-    def _child(self, column: int) -> Board:
-        mine, occupied = self._board
-        return mine ^ occupied, occupied | self._geometry.playable(occupied) & self._geometry.columns[column]
-
     def _list_moves(self) -> None:
-        geometry, (mine, occupied) = self._geometry, self._board
-        playable, wins = geometry.playable(occupied), geometry.threats(mine, occupied)
-        for column in geometry.centre_first:
-            if move := playable & geometry.columns[column]:
-                if move & wins:
-                    bounds = Bounds(self._moves_left(), self._moves_left())
-                elif self._ply + 1 == geometry.cells:
-                    bounds = Bounds(0, 0)
-                else:
-                    bounds = -known_bounds(geometry, self._child(column), self._book)
-                self._moves[column] = Bounds(bounds.lower, min(bounds.upper, self.score.upper))
+        for column, (lower, upper) in known_moves(self._geometry, self._board, self._book).items():
+            self._moves[column] = Bounds(lower, min(upper, self.score.upper))
         self.score = _best_of(self.score, self._moves)
 
     def _narrow_move(self, column: int, window: Bounds) -> Bounds:
@@ -154,7 +121,9 @@ class Proof:
             self._report(_best_of(self.score, self._moves), nodes)
 
         self._watch.report = report if self._progress else None
-        self._moves[column] = bounds = -self._narrow(self._child(column), -self._moves[column], -window)
+        self._moves[column] = bounds = -self._narrow(
+            child_of(self._geometry, self._board, column), -self._moves[column], -window
+        )
         if tuple(map(self._geometry.mirror, self._board)) == self._board:
             self._moves[self._geometry.width - 1 - column] = bounds
         self.score = _best_of(self.score, self._moves)

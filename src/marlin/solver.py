@@ -14,15 +14,16 @@ from marlin.book import Book, shipped_book
 from marlin.errors import InputError, SearchStopped
 from marlin.geometry import Geometry, geometry_of
 from marlin.kernel.watch import Watch
+from marlin.known import scores_from
 from marlin.position import Position, bitboards, require_unfinished
 from marlin.proof import ANY_OUTCOME, ANY_SCORE, Proof, settled
 from marlin.score import Bounds, sign
 
 if TYPE_CHECKING:
-    from marlin.kernel.engine import Board, Engine
+    from marlin.kernel.engine import Engine
     from marlin.labels import Labels
 
-MAX_THREADS = 1024
+MAX_THREADS = 512
 _TABLES_KEPT = 2
 
 OnProgress: TypeAlias = Callable[[Progress], None] | None
@@ -93,7 +94,7 @@ class Solver:
         progress: OnProgress = None,
         stop: StopSignal | None = None,
     ) -> int:
-        """The score for the side to move, or with `weak` only its sign. Raises `SearchStopped` if cut short."""
+        """The score for the side to move; with `weak`, its sign. Raises `SearchStopped` if cut short."""
         window = ANY_OUTCOME if weak else ANY_SCORE
         with self._watch(time_limit, stop) as watch:
             bounds = self._proof(position, watch, progress).prove_score(window)
@@ -118,7 +119,9 @@ class Solver:
         columns = proof.columns
         if not all(settled(bounds, window) for bounds in columns if bounds):
             raise SearchStopped(*proof.score)
-        return Analysis(position, tuple(_value(bounds, weak) if bounds else None for bounds in columns), watch.nodes)
+        return Analysis(
+            position, tuple(_value(bounds, weak) if bounds else None for bounds in columns), watch.nodes
+        )
 
     def move_bounds(
         self,
@@ -171,13 +174,35 @@ class Solver:
 
     def solve_many(self, positions: Iterable[Position]) -> list[int]:
         """The score of each position, from a compiled loop on all threads. They must be of one size."""
-        return self._many(positions, self.solve, lambda engine: engine.solve_boards)
+        return self._many(positions, every_move=False)
 
     def analyze_many(self, positions: Iterable[Position]) -> list[tuple[int | None, ...]]:
         """The score of every move of each position, as `solve_many`. None for a full column."""
-        return self._many(
-            positions, lambda *args, **limits: self.analyze(*args, **limits).scores, lambda engine: engine.analyze_boards
-        )
+        return self._many(positions, every_move=True)
+
+    def label(
+        self,
+        boards: object,
+        layout: str,
+        *,
+        width: int | None = None,
+        height: int | None = None,
+        first: str | int | None = None,
+    ) -> Labels:
+        """The scores of a batch of boards, as `Position.from_array` reads them, in masked NumPy arrays."""
+        from marlin.labels import label_grids
+        from marlin.notation.arrays import to_grids
+
+        grids = to_grids(boards, layout, width=width, height=height, first=first)
+        geometry = geometry_of(grids.shape[2], grids.shape[1])
+        book = self._book(geometry)
+        with self._watch(None, None) as watch:
+            return label_grids(
+                grids,
+                geometry,
+                lambda routine, words: self._engine(geometry).run_batch(routine, words, self._threads, watch),
+                book,
+            )
 
     def load(self, width: int = 7, height: int = 6) -> None:
         """Load the kernel and the table for a board size now, so that no search has to."""
@@ -194,30 +219,28 @@ class Solver:
         with self._lock:
             self._engines.clear()
 
-    def _many(self, positions: Iterable[Position], single: Callable[..., Any], batch: Callable[[Engine], Any]) -> list[Any]:
+    def _many(self, positions: Iterable[Position], every_move: bool) -> list[Any]:
         """Answer from the book where it reaches, and send the rest to the kernel together."""
-        results: list[Any] = []
-        boards: dict[int, Board] = {}
-        geometry = book = None
-        for number, position in enumerate(positions):
+        positions = list(positions)
+        for position in positions:
             require_unfinished(position)
-            size, mine, occupied = bitboards(position)
-            if geometry is None:
-                geometry, book = size, self._book(size)
-            elif size is not geometry:
-                raise InputError(f"Position {number} is {size}, but the batch began with {geometry}")
-            results.append(None)
-            if book and position.ply <= book.depth:
-                try:
-                    results[number] = single(position, time_limit=0)
-                    continue
-                except SearchStopped:
-                    pass
-            boards[number] = mine, occupied
-        if geometry and boards:
+        if not positions:
+            return []
+        sizes, mine, occupied = zip(*map(bitboards, positions), strict=True)
+        geometry, boards = sizes[0], list(zip(mine, occupied, strict=True))
+        if other := next((size for size in sizes if size is not geometry), None):
+            raise InputError(
+                f"The position at index {sizes.index(other)} is {other}, but the first is {geometry}"
+            )
+        results: list[Any] = [None] * len(boards)
+        if book := self._book(geometry):
+            results = [scores_from(book, board) if every_move else book.score(*board) for board in boards]
+        if unknown := [number for number, result in enumerate(results) if result is None]:
+            engine = self._engine(geometry)
+            search = engine.analyze_boards if every_move else engine.solve_boards
             with self._watch(None, None) as watch:
-                answers = batch(self._engine(geometry))(list(boards.values()), self._threads, watch)
-            for number, answer in zip(boards, answers, strict=True):
+                answers = search([boards[number] for number in unknown], self._threads, watch)
+            for number, answer in zip(unknown, answers, strict=True):
                 results[number] = answer
         return results
 
@@ -235,7 +258,7 @@ class Solver:
 
     def _proof(self, position: Position, watch: Watch, progress: OnProgress) -> Proof:
         require_unfinished(position)
-        geometry = bitboards(position)[0]
+        geometry, mine, occupied = bitboards(position)
 
         def engine() -> Engine:
             if loaded := self._engines.get(geometry):
@@ -245,7 +268,7 @@ class Solver:
             watch.excuse(watch.seconds - started)
             return loaded
 
-        return Proof(position, self._book(geometry), engine, self._threads, watch, progress)
+        return Proof(geometry, (mine, occupied), self._book(geometry), engine, self._threads, watch, progress)
 
     def _book(self, geometry: Geometry) -> Book | None:
         if self._own_book:
@@ -258,12 +281,17 @@ class Solver:
             return engine
         from marlin.kernel.engine import Engine
 
-        engine = Engine(geometry, self._table_mb or (64 if geometry.cells <= 42 else 256))
+        engine = Engine(geometry, self._table_mb or default_table_mb(geometry.cells))
         with self._lock:
             engine = self._engines.setdefault(geometry, engine)
             for oldest in list(self._engines)[:-_TABLES_KEPT]:
                 del self._engines[oldest]
         return engine
+
+
+def default_table_mb(cells: int) -> int:
+    """The table size for a board of so many cells, where none is asked for."""
+    return 64 if cells <= 42 else 256
 
 
 def all_cores() -> int:

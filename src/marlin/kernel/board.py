@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from marlin import score
-from marlin.kernel.machine.bits import Bits, board, if_any, lane, lanes, swap_bytes
+from marlin.kernel.machine.bits import Bits, board, boards_type, if_any, lane, lanes, swap_bytes
 from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import GEOMETRY
 
@@ -74,6 +74,13 @@ def any_fours(discs: Bits) -> Bits:
 
 
 @kernel
+def half_filled(discs: Bits, step: int) -> Bits:
+    """The first cell of each line of four that holds at least two of these discs."""
+    both, either = discs & discs >> step, discs | discs >> step
+    return both | both >> 2 * step | either & either >> 2 * step
+
+
+@kernel
 def _completions(discs: Bits, step: int) -> Bits:
     before, after = discs << step, discs >> step
     pairs = discs & before
@@ -105,7 +112,7 @@ def safe_moves(occupied: Bits, enemy_threats: Bits) -> Bits:
 def mirrored(cells: Bits) -> Bits:
     """One board, flipped left to right."""
     if STRIDE == 8 and WIDTH <= 8 and HEIGHT < 8:
-        return swap_bytes(cells) >> 8 * (8 - WIDTH)  # type: ignore[no-any-return]
+        return swap_bytes(cells) >> 8 * (8 - WIDTH)
     flipped = NOTHING
     for column in range(WIDTH):
         flipped = flipped << STRIDE | (cells >> column * STRIDE) & _FIRST_COLUMN_AND_LID
@@ -122,6 +129,9 @@ class Child(NamedTuple):
     replies: Bits  # the enemy's safe moves
 
 
+CHILD_TYPE = boards_type(Child)
+
+
 @kernel
 def play(mine: Bits, occupied: Bits, move: Bits) -> Child:
     """Make a move; given a move in each lane, make them all."""
@@ -131,9 +141,20 @@ def play(mine: Bits, occupied: Bits, move: Bits) -> Child:
 
 
 @kernel
+def arrival(mine: Bits, occupied: Bits) -> Child:
+    """A position as if the enemy had just moved into it. That move, unknown, is put off the board."""
+    threats = threats_of(mine ^ occupied, occupied)
+    return Child(lowest(LID), mine ^ occupied, occupied, threats, safe_moves(occupied, threats))
+
+
+@kernel
 def child_in(children: Child, column: int) -> Child:
     """The child in one column's lane."""
     move, mine, occupied, threats, replies = children
     return Child(
-        lane(move, column), lane(mine, column), lane(occupied, column), lane(threats, column), lane(replies, column)
+        lane(move, column),
+        lane(mine, column),
+        lane(occupied, column),
+        lane(threats, column),
+        lane(replies, column),
     )

@@ -1,13 +1,36 @@
 """The kernel's entry points: they turn the search's yes-or-no answers into scores."""
 
-from marlin.kernel import probing
-from marlin.kernel.board import CELLS, COLUMNS, WIDTH, mirrored, play, playable_cells, safe_moves, threats_of, win_at
-from marlin.kernel.machine.bits import BOARD_TYPE, Bits, columns_with, count, each, from_words, lane
-from marlin.kernel.machine.memory import WORDS_TYPE, advance, increase, lower_to, raise_to, record, Words, per_column
+from marlin.kernel.board import (
+    CELLS,
+    COLUMNS,
+    WIDTH,
+    Child,
+    arrival,
+    mirrored,
+    play,
+    playable_cells,
+    threats_of,
+    win_at,
+)
+from marlin.kernel.machine.bits import BOARD_TYPE, Bits, columns_with, count, lane
+from marlin.kernel.machine.memory import (
+    WORDS_TYPE,
+    Words,
+    advance,
+    board_at,
+    increase,
+    lower_to,
+    per_column,
+    raise_to,
+    record,
+)
+from marlin.kernel.machine.numbers import best_column
 from marlin.kernel.machine.primitives import Int, kernel, routine
 from marlin.kernel.machine.target import uses
+from marlin.kernel.network import LAST_JUDGED_PLY, merits_of
 from marlin.kernel.ordering import rank_moves
 from marlin.kernel.pairing import held_cells, open_fours
+from marlin.kernel.probing import next_probe
 from marlin.kernel.reachable import is_reachable
 from marlin.kernel.records import NO_SCORE, Job, Thread
 from marlin.kernel.search import search
@@ -16,13 +39,35 @@ from marlin.kernel.table import LIMIT
 
 _THREAD = record(Thread)
 _MIRRORS = uses("mirror")
-_next_probe = kernel(probing.next_probe)
+_NEAR_PLIES = 17  # so close to the end, an entry is not worth the wait for main memory
+_UNSHARED_PLIES = 22  # and a subtree is not worth splitting between threads
 
 
 @kernel
-def _board(thread: Thread, index: int) -> tuple[Bits, Bits]:
-    words = advance(thread.job.boards, 4 * index)
-    return from_words(words[0], words[1]), from_words(words[2], words[3])
+def _board(job: Job, index: int) -> tuple[Bits, Bits]:
+    return board_at(job.boards, 2 * index), board_at(job.boards, 2 * index + 1)
+
+
+@kernel
+def _take(job: Job) -> int:
+    """The index of a board that no thread has begun; past the last, if none is left or on a stop."""
+    return int(job.count if job.stop else increase(job.taken, 0, 1))
+
+
+@kernel
+def _prepare(thread: Thread, root: Child, ply: int, probe: int) -> None:
+    """Set a thread up for one probe."""
+    thread.probe, thread.unwind_to = probe, CARRY_ON
+    # Mirror images meet in a search only if the root is nearly symmetrical.
+    lopsided = count(root.mine ^ mirrored(root.mine)) + count(root.occupied ^ mirrored(root.occupied))
+    thread.mirrors = _MIRRORS and lopsided <= 8
+    # A probe far from 0 looks less far ahead, so its small subtrees begin sooner.
+    horizon = CELLS - max(probe, -probe - 1)
+    thread.near_from = horizon - _NEAR_PLIES
+    thread.share_until = -1
+    if thread.job.threads > 1:
+        thread.share_until = max(horizon - _UNSHARED_PLIES, ply + 4)
+        thread.near_from = max(thread.near_from, thread.share_until + 1)
 
 
 @routine(_THREAD, BOARD_TYPE, BOARD_TYPE, WORDS_TYPE, Int, Int)
@@ -31,17 +76,12 @@ def _narrow(thread: Thread, mine: Bits, occupied: Bits, bounds: Words, floor: in
 
     Other threads may be closing the same bounds. Returns 0 if it was stopped first.
     """
-    ply = count(occupied)
-    enemy_threats = threats_of(mine ^ occupied, occupied)
-    safe = safe_moves(occupied, enemy_threats)
+    root, ply = arrival(mine, occupied), count(occupied)
     lower, upper = -win_at(ply + 3), win_at(ply + 2)
     if threats_of(mine, occupied) & playable_cells(occupied):
         lower = upper = win_at(ply)
-    elif not safe:
+    elif not root.replies:
         lower = upper = -win_at(ply + 1)
-    # Mirror images meet in a search only if the root is nearly symmetrical.
-    thread.mirrors = _MIRRORS and count(mine ^ mirrored(mine)) + count(occupied ^ mirrored(occupied)) <= 8
-    thread.share_until = max(ply + 2, min(CELLS - thread.knobs[5], ply + thread.knobs[6])) if thread.job.threads > 1 else -1
     while True:
         lower = max(lower, raise_to(bounds, 0, lower))
         upper = min(upper, lower_to(bounds, 1, upper))
@@ -49,31 +89,43 @@ def _narrow(thread: Thread, mine: Bits, occupied: Bits, bounds: Words, floor: in
             return 1
         if thread.job.stop or thread.nodes >= thread.budget:
             return 0
-        thread.probe = _next_probe(lower, upper, floor, ceiling)
-        thread.unwind_to = CARRY_ON
-        result = search(thread, mine, occupied, safe, enemy_threats, ply, thread.probe)
+        probe = min(max(next_probe(thread, root, ply, lower, upper), floor), ceiling - 1)
+        _prepare(thread, root, ply, probe)
+        result = search(thread, root, ply, probe)
         if thread.unwind_to == CARRY_ON:
-            lower, upper = (result, upper) if result > thread.probe else (lower, result)
-
-
-@kernel
-def _take(job: Job) -> int:
-    """The index of a board that no thread has begun; past the last, if there is none or the job is stopped."""
-    return job.count if job.stop else increase(job.taken, 0, 1)
+            lower, upper = (result, upper) if result > probe else (lower, result)
 
 
 @kernel
 def _solve(thread: Thread, mine: Bits, occupied: Bits) -> int:
     bounds = per_column()
     bounds[0], bounds[1] = -LIMIT, LIMIT
-    return bounds[0] if _narrow(thread, mine, occupied, bounds, -LIMIT, LIMIT) else NO_SCORE
+    return int(bounds[0] if _narrow(thread, mine, occupied, bounds, -LIMIT, LIMIT) else NO_SCORE)
 
 
 @routine(_THREAD)
 def narrow(thread: Thread) -> int:
     """Close the job's bounds on its one board, together with its other threads."""
-    mine, occupied = _board(thread, 0)
+    mine, occupied = _board(thread.job, 0)
     return _narrow(thread, mine, occupied, thread.job.bounds, thread.job.floor, thread.job.ceiling)
+
+
+@routine(_THREAD)
+def advise(thread: Thread) -> int:
+    """The next probe for the job's one board. Writes its safe columns as the search would order them."""
+    job = thread.job
+    mine, occupied = _board(job, 0)
+    root, ply = arrival(mine, occupied), count(occupied)
+    probe = next_probe(thread, root, ply, job.floor, job.ceiling)
+    children = play(mine, occupied, root.replies & COLUMNS)
+    columns = columns_with(children.move)
+    ranks = rank_moves(thread, root, children, open_fours(children, held_cells(children, ply)), ply, probe)
+    if ply <= LAST_JUDGED_PLY:
+        ranks += merits_of(thread, columns, root, ply, probe)
+    for place in range(count(columns)):
+        job.scores[place] = best_column(ranks, columns)
+        columns ^= 1 << job.scores[place]
+    return probe
 
 
 @routine(_THREAD)
@@ -82,8 +134,7 @@ def solve_batch(thread: Thread) -> int:
     job = thread.job
     index = _take(job)
     while index < job.count:
-        mine, occupied = _board(thread, index)
-        job.scores[index] = _solve(thread, mine, occupied)
+        job.scores[index] = _solve(thread, *_board(job, index))
         index = _take(job)
     return 1
 
@@ -94,7 +145,7 @@ def analyze_batch(thread: Thread) -> int:
     job = thread.job
     index = _take(job)
     while index < job.count:
-        mine, occupied = _board(thread, index)
+        mine, occupied = _board(job, index)
         ply, scores = count(occupied), advance(job.scores, index * WIDTH)
         moves, wins = playable_cells(occupied) & COLUMNS, threats_of(mine, occupied)
         for column in range(WIDTH):
@@ -115,28 +166,15 @@ def check_batch(thread: Thread) -> int:
     job = thread.job
     index = _take(job)
     while index < job.count:
-        mine, occupied = _board(thread, index)
-        job.scores[index] = is_reachable(mine, occupied)
+        job.scores[index] = is_reachable(*_board(job, index))
         index = _take(job)
-    return 1
-
-
-@routine(_THREAD)
-def rank(thread: Thread) -> int:
-    """Write how promising the search finds each move of the job's one board, as a try to beat `floor`."""
-    mine, occupied = _board(thread, 0)
-    ply, enemy_threats = count(occupied), threats_of(mine ^ occupied, occupied)
-    children = play(mine, occupied, safe_moves(occupied, enemy_threats) & COLUMNS)
-    dangers = open_fours(children, held_cells(children, ply))
-    job = thread.job
-    rank_moves(thread, job.scores, columns_with(children.move), children, enemy_threats, dangers, ply, job.floor)
     return 1
 
 
 EXPORTS = {
     "narrow": narrow,
+    "advise": advise,
     "solve_batch": solve_batch,
     "analyze_batch": analyze_batch,
     "check_batch": check_batch,
-    "rank": rank,
 }

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import threading
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from ctypes import byref, c_int64, pointer
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from marlin.errors import InputError, SearchStopped
@@ -14,18 +16,17 @@ from marlin.kernel.machine.cache import load_program
 from marlin.kernel.records import BUSY_SLOTS, NO_SCORE, Job, Thread
 from marlin.kernel.storage import MB, Table, require_memory, smallest_table
 from marlin.kernel.watch import Watch
-from marlin.kernel.weights import load_weights
+from marlin.kernel.weights import Weights
 from marlin.score import Bounds
 
 Board: TypeAlias = tuple[int, int]
 """The discs of the side to move, and all discs."""
 
-_ROUTINES = ("narrow", "solve_batch", "analyze_batch", "check_batch", "rank")
 _QUICK_NODES = 20_000  # a few milliseconds: less is not worth starting a thread for
 _FIRST_TABLE = 2 * MB
+_NEAR_TABLE = MB // 4
 _UNLIMITED = 2**62
 _WAKE_SECONDS = 0.01
-KNOBS = {3: 28, 5: 20, 6: 16}
 
 
 class Engine:
@@ -38,7 +39,13 @@ class Engine:
     a small one, and changes over at the first long search or on `prepare`.
     """
 
-    def __init__(self, geometry: Geometry, table_mb: float, without: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        geometry: Geometry,
+        table_mb: float,
+        without: tuple[str, ...] = (),
+        program: str = "marlin.kernel.driver",
+    ) -> None:
         require_memory(table_mb)
         self._size, self._smallest = int(table_mb * MB), smallest_table(geometry)
         if self._size < self._smallest:
@@ -47,17 +54,22 @@ class Engine:
                 f"it needs at least {self._smallest / MB:g} MB"
             )
         self.geometry = geometry
-        self.weights = load_weights(geometry)
-        program = load_program("driver", geometry, without)
-        self._routines = {name: program.function(name) for name in _ROUTINES}
+        self._has_near = self._smallest <= _NEAR_TABLE <= self._size and "near" not in without
+        self.use(Weights.read())
+        self._routine = cache(load_program(program, geometry, without).function)
         self._stops = 0
         self._growing = threading.Lock()
         self.clear()
 
+    def use(self, weights: Weights) -> None:
+        """Order the moves of later searches by these weights."""
+        self._weights = pointer_to(weights.for_kernel(self.geometry)), pointer_to(weights.network)
+
     def clear(self) -> None:
-        """Forget every search. Those that are running keep the table that they have."""
+        """Forget every search. Those that are running keep the tables that they have."""
         first_size = min(self._size, max(_FIRST_TABLE, self._smallest))
         with self._growing:
+            self._idle: list[Thread] = []
             self._table = self._full_table = Table(self.geometry, self._size)
             if first_size < self._size:
                 self._table = Table(self.geometry, first_size)
@@ -73,27 +85,29 @@ class Engine:
         self._stops += 1
 
     def narrow(self, board: Board, known: Bounds, window: Bounds, threads: int, watch: Watch) -> Bounds:
-        """Tighter bounds on an unfinished position: exact, or past an end of `window`, unless time ran out."""
-        job = Job(floor=window.lower, ceiling=window.upper, boards=_pointer(pack([board])), threads=1)
-        job.bounds[:] = known
-        state = self._thread(job, _QUICK_NODES)
-        finished = self._routines["narrow"](byref(state))
-        watch.nodes += state.nodes
+        """Tighter bounds on an unfinished position: exact or past an end of `window`, time allowing."""
+        job = job_for(board, known, window)
+        with self.thread(job, _QUICK_NODES) as state:
+            finished = self.call("narrow", state)
+            watch.nodes += state.nodes
         if not finished:
             job.threads, job.busy = threads, (c_int64 * BUSY_SLOTS)()
-            self._run("narrow", job, threads, watch)
+            self.run("narrow", job, threads, watch)
         bounds = Bounds(*job.bounds)
         watch.tick(bounds)
         return bounds
 
-    def ranking(self, board: Board, alpha: int) -> list[int]:
-        """The columns in the order that the search would try them to beat `alpha`."""
-        ranks = array("q", [0]) * self.geometry.width
-        job = Job(floor=alpha, boards=_pointer(pack([board])), scores=_pointer(ranks))
-        self._routines["rank"](byref(self._thread(job)))
-        return sorted(self.geometry.centre_first, key=lambda column: -ranks[column])
+    def advise(self, board: Board, known: Bounds) -> tuple[int, list[int]]:
+        """The next probe for a position whose score is still open, and its safe columns, likeliest first."""
+        order = array("q", [-1]) * self.geometry.width
+        job = job_for(board, known, known)
+        job.scores = pointer_to(order)
+        with self.thread(job) as state:
+            return self.call("advise", state), [column for column in order if column >= 0]
 
-    def solve_boards(self, boards: Sequence[Board], threads: int = 1, watch: Watch | None = None) -> list[int]:
+    def solve_boards(
+        self, boards: Sequence[Board], threads: int = 1, watch: Watch | None = None
+    ) -> list[int]:
         """The score of each unfinished position. They are begun in the order given."""
         return self.run_batch("solve_batch", pack(boards), threads, watch).tolist()
 
@@ -105,61 +119,102 @@ class Engine:
         columns = iter([None if score == NO_SCORE else score for score in scores])
         return list(zip(*[columns] * self.geometry.width, strict=True))
 
-    def run_batch(self, routine: str, words: array[int], threads: int, watch: Watch | None) -> array[int]:
+    def run_batch(self, routine: str, words: Any, threads: int, watch: Watch | None) -> array[int]:
         """Run one of the driver's batch routines over packed boards, a board to a thread at a time."""
-        count = len(words) // 4
+        count = memoryview(words).nbytes // 32
         results = array("q", [0]) * (count * (self.geometry.width if routine == "analyze_batch" else 1))
         if count:
             stops = self._stops
-            job = Job(boards=_pointer(words), count=count, scores=_pointer(results), threads=1)
-            if not self._run(routine, job, min(threads, count), watch or Watch(None, lambda: self._stops != stops)):
+            job = Job(boards=pointer_to(words), count=count, scores=pointer_to(results), threads=1)
+            if not self.run(
+                routine, job, min(threads, count), watch or Watch(None, lambda: self._stops != stops)
+            ):
                 raise SearchStopped(-self.geometry.cells // 2, self.geometry.cells // 2)
         return results
 
-    def _thread(self, job: Job, budget: int = _UNLIMITED) -> Thread:
-        table = self._table
-        state = Thread(budget=budget, table=table.words, buckets=table.buckets, job=pointer(job))
-        state.weights = _pointer(self.weights)
-        state.keep_alive = table
-        for k, v in KNOBS.items(): state.knobs[k] = v
-        return state
+    @contextmanager
+    def thread(self, job: Job, budget: int = _UNLIMITED) -> Iterator[Thread]:
+        """Borrow a thread's state for a job. Its small table and its history carry over from the last."""
+        idle = self._idle
+        try:
+            state = idle.pop()
+        except IndexError:
+            state = Thread()
+            # Where an exact table is too large for a processor's cache, the large one serves throughout.
+            state.own_table = self._has_near and Table(self.geometry, _NEAR_TABLE)
+        state.shared_table = far = self._table
+        near = state.own_table or far
+        state.far, state.far_buckets = far.words, far.buckets
+        state.near, state.near_buckets = near.words, near.buckets
+        state.weights, state.network = self._weights
+        state.job, state.budget, state.nodes, state.next_poll = pointer(job), budget, 0, 0
+        yield state
+        idle.append(state)
 
-    def _run(self, routine: str, job: Job, threads: int, watch: Watch) -> bool:
+    def call(self, routine: str, state: Thread) -> int:
+        """Run one of the driver's routines in this thread, until it returns."""
+        return self._routine(routine)(byref(state))
+
+    def run(self, routine: str, job: Job, threads: int, watch: Watch, budget: int = _UNLIMITED) -> bool:
         """Run a routine on new threads, and say whether it finished. Stopped threads end by themselves."""
-        states: list[Thread] = []
+        counters: list[Callable[[], int]] = [int] * threads
         running = list(range(threads))
+        failures: list[BaseException] = []
         finished = threading.Event()
 
-        def work() -> None:
+        def work(number: int) -> None:
             try:
                 self.prepare(lambda: job.stop)
-                states.append(state := self._thread(job))
-                self._routines[routine](byref(state))
+                with self.thread(job, budget) as state:
+                    counters[number] = lambda: state.nodes
+                    self.call(routine, state)
+                    counters[number] = partial(int, state.nodes)
+            except BaseException as error:
+                failures.append(error)
+                finished.set()
             finally:
                 running.pop()
-                if job.threads > 1 or not running:  # Of threads on one position, the first to end has the answer.
+                # Of several threads on one position, the first to end has the answer.
+                if job.threads > 1 or not running:
                     finished.set()
 
         try:
-            for _ in range(threads):
+            for number in range(threads):
                 try:
-                    threading.Thread(target=work, name="marlin-search").start()
+                    threading.Thread(target=work, args=(number,), name="marlin-search").start()
                 except RuntimeError as error:
                     raise InputError(f"The system refuses {threads} threads: {error}") from error
             while not finished.wait(max(0.0, min(_WAKE_SECONDS, watch.seconds_left))):
                 if watch.expired():
                     return False
-                watch.tick(Bounds(*job.bounds), sum(state.nodes for state in states))
+                watch.tick(Bounds(*job.bounds), sum(nodes() for nodes in counters))
+            if failures:
+                raise failures[0]
             return True
         finally:
             job.stop = 1
-            watch.nodes += sum(state.nodes for state in states)
+            watch.nodes += sum(nodes() for nodes in counters)
+
+
+def job_for(board: Board, known: Bounds, window: Bounds) -> Job:
+    """The job of closing a position's bounds within a window."""
+    job = Job(floor=window.lower, ceiling=window.upper, boards=pointer_to(pack([board])), threads=1)
+    job.bounds[:] = known
+    return job
 
 
 def pack(boards: Sequence[Board]) -> array[int]:
     """Boards as the kernel reads them: two words for each bitboard, the low one first."""
-    return array("Q", [word for mine, occupied in boards for word in (mine % 2**64, mine >> 64, occupied % 2**64, occupied >> 64)])
+    return array(
+        "Q",
+        [
+            word
+            for mine, occupied in boards
+            for word in (mine % 2**64, mine >> 64, occupied % 2**64, occupied >> 64)
+        ],
+    )
 
 
-def _pointer(words: array[int]) -> Any:
-    return (c_int64 * len(words)).from_buffer(words)
+def pointer_to(words: Any) -> Any:
+    """A writable buffer as the kernel's words."""
+    return (c_int64 * (memoryview(words).nbytes // 8)).from_buffer(words)

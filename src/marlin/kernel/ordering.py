@@ -1,47 +1,88 @@
-from marlin.kernel.board import *
-from marlin.kernel.machine.bits import *
-from marlin.kernel.machine.memory import *
+"""Move ordering: a weighted sum of features, computed for all moves at once.
+
+Each feature is stated in terms of rows from the top and columns from the edge, so the same weights
+serve every board size. Order decides only how soon a proof is found, never what it proves.
+"""
+
+from marlin.kernel.board import (
+    ACROSS,
+    BOARD,
+    CELLS,
+    FALLING,
+    HEIGHT,
+    RISING,
+    Child,
+    fours,
+    half_filled,
+    playable_cells,
+)
+from marlin.kernel.history import favourites
+from marlin.kernel.machine.bits import Bits, board
+from marlin.kernel.machine.memory import Words, advance
+from marlin.kernel.machine.numbers import Ranks, for_any, for_each, ranks_at
 from marlin.kernel.machine.primitives import kernel
+from marlin.kernel.machine.target import GEOMETRY
 from marlin.kernel.pairing import EVEN_ROWS
+from marlin.kernel.records import Thread
+from marlin.kernel.weights import COLUMNS_AT, KERNEL_STRIDE
 
-_TRIED = -1 << 40
-
-@kernel
-def promise(w, column, child, enemy_threats, open_):
-    threats = child.threats
-    useful = threats & ~(enemy_threats << 1)
-    playable = playable_cells(child.occupied)
-    v = w[0] * count(useful)
-    v += w[1] * count(useful & EVEN_ROWS)
-    v += w[2] * count(useful & playable << 1)
-    v += w[3] * count(threats & playable)
-    v += w[4] * count(useful & threats << 1)
-    v += w[5] * count(threats & child.move << 1)
-    v += w[6] * count(open_)
-    v += w[8] * count(child.replies)
-    v += w[9] * count(enemy_threats & child.move << 2)
-    row = first(child.move) - column * STRIDE
-    return v + w[32 + min(column, WIDTH - 1 - column) * 6 % 24 + row % 6]
+_TOP_ROW = board(GEOMETRY.bottom << HEIGHT - 1)
+_LOWER_HALF = board(GEOMETRY.bottom * ((1 << HEIGHT // 2) - 1))
 
 
 @kernel
-def rank_moves(thread, ranks, columns, children, enemy_threats, open_, ply, alpha):
-    for column in range(WIDTH):
-        ranks[column] = _TRIED
-    w = advance(thread.weights, ((CELLS - 1 - ply) % 2 * 2 + (alpha >= 0)) * 64)
-    for column in each(columns):
-        ranks[column] = promise(w, column, child_in(children, column), enemy_threats, lane(open_, column)) * 16 + column
+def role_of(ply: int, alpha: int) -> int:
+    """Whether the mover would drop the last disc of a full board, and whether a draw is not enough."""
+    return (CELLS - 1 - ply) % 2 * 2 + (alpha >= 0)
 
 
 @kernel
-def strike_off(ranks, column):
-    ranks[column] = _TRIED
+def weights_of(thread: Thread, ply: int, alpha: int) -> Words:
+    """The weights for the mover's role."""
+    return advance(thread.weights, role_of(ply, alpha) * KERNEL_STRIDE)
 
 
 @kernel
-def take_best(ranks):
-    top = ranks[0]
-    for column in range(1, WIDTH):
-        top = max(top, ranks[column])
-    strike_off(ranks, top & 15)
-    return top & 15
+def _blocked(parent: Child, move: Bits, step: int) -> tuple[Bits, Bits]:
+    """The enemy's open lines in one direction that this move blocks, and those that were half filled."""
+    pairs = move | move >> step
+    through_move = pairs | pairs >> 2 * step
+    open_lines = fours(BOARD ^ parent.occupied ^ parent.mine, step)
+    return through_move & open_lines, through_move & (open_lines & half_filled(parent.mine, step))
+
+
+@kernel
+def rank_moves(thread: Thread, parent: Child, children: Child, dangers: Bits, ply: int, alpha: int) -> Ranks:
+    """How promising each move is. `dangers` has the enemy's fours that a pairing leaves open after each."""
+    weights, move, threats = weights_of(thread, ply, alpha), children.move, children.threats
+    useful = threats & ~(parent.threats << 1)  # a threat right above the enemy's comes too late
+    playable = playable_cells(children.occupied)
+    last, before, last_answer, answer_before = favourites(thread, parent, ply)
+    across, rising, falling = (
+        _blocked(parent, move, ACROSS),
+        _blocked(parent, move, RISING),
+        _blocked(parent, move, FALLING),
+    )
+    ranks: Ranks = (
+        ranks_at(advance(weights, COLUMNS_AT))
+        + for_each(useful, weights[0])
+        + for_each(useful & EVEN_ROWS, weights[1])
+        + for_any(useful & playable << 1, weights[2])  # closes a column to the enemy
+        + for_any(threats & playable, weights[3])  # forces the reply
+        + for_any(useful & threats << 1, weights[4])  # stacks two threats
+        + for_any(threats & move << 1, weights[5])  # gives away the threat above it
+        + for_each(dangers, weights[6])
+        + for_any(move & parent.move << 1, weights[7])  # follows up
+        + for_any(move & threats >> 2, weights[8])
+        + for_any(move & parent.threats >> 2, weights[9])
+        + for_any(move & last, weights[10])
+        + for_any(move & before, weights[11])
+        + for_any(move & last_answer, weights[12])
+        + for_any(move & answer_before, weights[13])
+        + for_any(move & EVEN_ROWS, weights[14])
+        + for_any(move & _TOP_ROW, weights[15])
+        + for_any(move & _LOWER_HALF, weights[16])
+        + for_each(across[0] | rising[0] | falling[0], weights[17])
+        + for_each(across[1] | rising[1] | falling[1], weights[18])
+    )
+    return ranks

@@ -33,6 +33,7 @@ EVEN_ROWS = board(sum(GEOMETRY.bottom << row for row in range(HEIGHT - 1, -1, -2
 ODD_ROWS = board(sum(GEOMETRY.bottom << row for row in range(HEIGHT - 2, -1, -2)))
 _CENTRE = board(sum(GEOMETRY.columns[column] for column in GEOMETRY.centre_first[:3]))
 _FOLLOW_UP, _ODD_THREAT, _ODD_COLUMN = uses("follow-up"), uses("odd-threat"), uses("odd-column")
+_DISTANCES = uses("distances")
 
 
 @kernel
@@ -59,7 +60,7 @@ def held_cells(child: Child, ply: int) -> Bits:
     odd_columns = playable & EVEN_ROWS if _ODD_COLUMN else later & NOTHING
     chosen = lowest(if_any(odd_columns & _CENTRE, odd_columns & _CENTRE, odd_columns))
     flipped = whole_columns(if_any(odd_threat, odd_threat, chosen))
-    return later & if_any(odd_threat, EVEN_ROWS ^ flipped, ODD_ROWS & flipped)  # type: ignore[no-any-return]
+    return later & if_any(odd_threat, EVEN_ROWS ^ flipped, ODD_ROWS & flipped)
 
 
 @kernel
@@ -87,6 +88,8 @@ def assured_score(child: Child, held: Bits, ply: int) -> int:
     threats, the enemy must play under one once the cells further down are used up. And a four whose
     empty cells have 2k rows above them is made with at least 2k cells to spare, which scores k + 1.
     """
+    if not _DISTANCES:
+        return 1 if any_fours(child.mine | held) else 0
     score = 0
     if child.threats & held:
         further_down = (BOARD ^ child.occupied) & under((child.threats & held) >> 1)

@@ -1,13 +1,35 @@
-"""Which question to ask next about a score. The kernel compiles this, and the host calls it as it is."""
+"""Which question to ask next about a score. The nearer a probe is to the score, the more it costs."""
+
+from marlin.kernel.board import COLUMNS, Child
+from marlin.kernel.machine.bits import columns_with
+from marlin.kernel.machine.memory import per_column
+from marlin.kernel.machine.primitives import kernel
+from marlin.kernel.machine.target import uses
+from marlin.kernel.network import LAST_JUDGED_PLY, judge
+from marlin.kernel.records import Thread
+
+_LAST_GUESSED_PLY = LAST_JUDGED_PLY if uses("guess") else -1
 
 
-def next_probe(lower: int, upper: int, floor: int, ceiling: int) -> int:
-    """A number to compare the score with, given its bounds and the range in which it matters.
+@kernel
+def next_probe(thread: Thread, root: Child, ply: int, lower: int, upper: int) -> int:
+    """A number in ``lower..upper - 1`` to compare the score with.
 
-    A probe far from 0 asks about a quick win, which is a shallow search. So while the bounds are wide,
-    probes lean outward: a lopsided position is then settled without ever paying for a deep one.
+    The two probes on either side of the score are all that is needed, so the first try is at the
+    network's guess, on its side nearer 0. Without one, probes lean outward while the bounds are wide.
+    A probe far from 0 asks about a quick win, which is a shallow search, so a lopsided position never
+    pays for a deep one.
     """
-    probe = (lower + upper) >> 1
+    if ply <= _LAST_GUESSED_PLY:
+        columns, merits, guess, too_high = columns_with(root.replies & COLUMNS), per_column(), lower, upper
+        while guess < too_high:
+            middle = guess + too_high >> 1
+            if judge(thread, merits, columns, root, ply, middle) > 0:
+                guess = middle + 1
+            else:
+                too_high = middle
+        return min(max(guess - (guess > 0), lower), upper - 1)
+    probe = lower + upper >> 1
     if upper - lower > 10:
         probe = min(probe, -(-lower >> 1)) if probe <= 0 else max(probe, upper >> 1)
-    return min(max(probe, floor), ceiling - 1)
+    return probe

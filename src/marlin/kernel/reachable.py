@@ -23,7 +23,7 @@ def _take_back(last_mover: Bits, occupied: Bits, steps: int) -> int:
 
 @kernel
 def is_reachable(mine: Bits, occupied: Bits) -> bool:
-    """True only for an unfinished game. False for any other board, and for the rare one that is slow to prove."""
+    """True only for an unfinished game. False for any other board, and for one slow to prove."""
     theirs = mine ^ occupied
     if (occupied + BOTTOM) & occupied or occupied == BOARD or any_fours(mine) or any_fours(theirs):
         return False

@@ -51,10 +51,18 @@ class Thread(Structure):
         ("share_until", c_int64),  # the last ply at which work is split with other threads
         ("probe", c_int64),  # the score that the root is being compared with
         ("mirrors", c_int64),  # whether mirror images share an entry
-        ("table", POINTER(c_int64)),
-        ("buckets", c_int64),
+        ("far", POINTER(c_int64)),  # the large table, shared by all threads
+        ("far_buckets", c_int64),
+        ("near", POINTER(c_int64)),  # this thread's small table
+        ("near_buckets", c_int64),
+        ("near_from", c_int64),  # the first ply that it serves
         ("weights", POINTER(c_int64)),
+        ("network", POINTER(c_int64)),
         ("job", POINTER(Job)),
         ("path", c_int64 * MAX_BITS),  # by ply, the mark of each shared node that this thread is in
-        ("knobs", c_int64 * 16),
+        ("history", c_int64 * (8 * (MAX_BITS + 1))),  # see `history`
+        ("journal", POINTER(c_int64)),  # see `journal`
+        ("journal_rows", c_int64),
+        ("noted", c_int64),
+        ("seed", c_int64),
     )

@@ -7,11 +7,10 @@ threads spread out just where every move must be searched (the idea of ABDADA). 
 Marks only steer. A mark that is lost, or that two positions share, costs time and changes no score.
 """
 
-from marlin.kernel.machine.bits import Bits
 from marlin.kernel.machine.memory import load, store
 from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.records import BUSY_SLOTS, Thread
-from marlin.kernel.table import scramble
+from marlin.kernel.table import Place
 
 CARRY_ON = 1000  # the value of `unwind_to` while nothing is being abandoned
 ABANDON_ALL = -1
@@ -21,31 +20,31 @@ _BUSY, _DONE = 1, 2
 
 @kernel
 def _slot(mark: int) -> int:
-    return mark >> 40 & BUSY_SLOTS - 1
+    return mark >> 48 & BUSY_SLOTS - 1
 
 
 @kernel
-def _mark(key: Bits) -> int:
-    return scramble(key) & ~(_BUSY | _DONE) | _BUSY
+def _mark(place: Place) -> int:
+    return place.tag | _BUSY
 
 
 @kernel
-def is_busy(thread: Thread, key: Bits) -> bool:
+def is_busy(thread: Thread, place: Place) -> bool:
     """Whether some thread is searching this position."""
-    return bool(load(thread.job.busy, _slot(_mark(key))) == _mark(key))
+    return bool(load(thread.job.busy, _slot(_mark(place))) == _mark(place))
 
 
 @kernel
-def enter(thread: Thread, key: Bits, ply: int) -> None:
+def enter(thread: Thread, place: Place, ply: int) -> None:
     """Tell the other threads that this one is searching a position."""
     if ply <= thread.share_until:
-        thread.path[ply] = _mark(key)
-        store(thread.job.busy, _slot(_mark(key)), _mark(key))
+        thread.path[ply] = _mark(place)
+        store(thread.job.busy, _slot(_mark(place)), _mark(place))
 
 
 @kernel
 def leave(thread: Thread, ply: int, finished: bool) -> None:
-    """Tell the other threads that this one has left its node at `ply`, and whether the table has the result."""
+    """Tell the other threads that this one has left its node at `ply`, and whether it is solved."""
     if ply <= thread.share_until:
         mark = thread.path[ply]
         thread.path[ply] = 0

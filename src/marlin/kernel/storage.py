@@ -31,7 +31,9 @@ def require_memory(table_mb: float) -> None:
         with suppress(ValueError, OSError), open(container_limit, "rb") as file:
             limits.append(int(file.read()))
     if table_mb * MB >= min(limits):
-        raise InputError(f"A table of {table_mb!s:.20} MB does not fit in this machine's {min(limits) // MB} MB of memory")
+        raise InputError(
+            f"A table of {table_mb!s:.20} MB does not fit in this machine's {min(limits) // MB} MB of memory"
+        )
 
 
 class Table:

@@ -1,9 +1,12 @@
 """The transposition table: exact bounds on the scores of positions already searched.
 
-No false hit is possible. A position's key is unique to it. `_scramble` is a bijection on
-`SCRAMBLED_BITS` bits. Scrambled keys that share a bucket form a run of at most ``2 ** TAG_BITS``
+No false hit is possible. A position's key is unique to it. `place_of` scrambles it by a bijection
+on `SCRAMBLED_BITS` bits. Scrambled keys that share a bucket form a run of at most ``2 ** TAG_BITS``
 consecutive numbers (the host refuses a table too small for that), so their low `TAG_BITS` bits, which
 the entry holds, tell them apart.
+
+There are two tables of this form. Positions near the end of the search go in a small one that belongs to
+the thread and stays in its processor's cache. The rest go in a large one that all threads share.
 
 An entry is one word, read and written atomically, so threads share the table without locks:
 
@@ -13,10 +16,12 @@ On a board of more than 64 bits, a second word holds the key's low 64 bits. A th
 out, leaving `_TAKEN`, while it reads or writes that word. Another that finds `_TAKEN` moves on.
 """
 
-from marlin.kernel.board import mirrored
-from marlin.kernel.machine.bits import WIDE, Bits, high_word, last, low_word, scale
+from typing import NamedTuple
+
+from marlin.kernel.board import Child, all_but_one, mirrored
+from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, low_word, scale
 from marlin.kernel.machine.memory import Words, advance, exchange, load, prefetch, store
-from marlin.kernel.machine.primitives import kernel
+from marlin.kernel.machine.primitives import either, kernel
 from marlin.kernel.machine.target import GEOMETRY, uses
 from marlin.kernel.records import TAG_BITS, Thread, bucket_words, scrambled_bits
 
@@ -30,6 +35,14 @@ _TAKEN = _WORK_MASK << _WORK_AT  # says nothing, and no search is so long
 _ALWAYS_MIRROR = GEOMETRY.stride == 8 and not WIDE and uses("mirror")
 
 
+class Place(NamedTuple):
+    """A position's bucket, and what marks an entry there as its own."""
+
+    bucket: Words
+    tag: int
+    low_word: int
+
+
 @kernel
 def key_of(mine: Bits, occupied: Bits) -> Bits:
     """A number unique to a position.
@@ -41,91 +54,83 @@ def key_of(mine: Bits, occupied: Bits) -> Bits:
 
 
 @kernel
-def canonical(thread: Thread, key: Bits) -> Bits:
-    """One key for a position and its mirror image, which have the same score."""
-    if _ALWAYS_MIRROR or thread.mirrors:
-        image = mirrored(key)
-        return image if image < key else key
-    return key
+def next_keys(children: Child) -> Bits:
+    """The key of each child; or, as a forced move has no entry, of the position after a forced reply."""
+    own = key_of(children.mine ^ children.occupied, children.occupied)
+    after_reply = key_of(children.mine, children.occupied | children.replies)
+    return if_any(all_but_one(children.replies), own, after_reply)
 
 
 @kernel
-def scramble(key: Bits) -> int:
-    """A key spread evenly over the top `SCRAMBLED_BITS` bits of a word."""
-    short: int = low_word(key)
+def place_of(thread: Thread, key: Bits, ply: int) -> Place:
+    """Where the entry of a position at this ply belongs. Mirror images, having one score, may share it."""
+    table, buckets = thread.near, thread.near_buckets
+    if ply < thread.near_from:
+        table, buckets = thread.far, thread.far_buckets
+        if _ALWAYS_MIRROR or thread.mirrors:
+            image = mirrored(key)
+            key = image if image < key else key
+    short = low_word(key)
     if WIDE:
         short = high_word(key) ^ scale(short * _GOLDEN, 1 << SCRAMBLED_BITS - 2)
-    return short * _GOLDEN << 64 - SCRAMBLED_BITS
+    scrambled = short * _GOLDEN << 64 - SCRAMBLED_BITS
+    bucket = advance(table, scale(scrambled, buckets) * _BUCKET_WORDS)
+    return Place(bucket, scrambled << SCRAMBLED_BITS - TAG_BITS, low_word(key))
 
 
 @kernel
-def _tag(key: Bits) -> int:
-    return scramble(key) << SCRAMBLED_BITS - TAG_BITS
+def _tagged(entry: int, place: Place) -> bool:
+    return (entry ^ place.tag) >> _TAG_AT == 0
 
 
 @kernel
-def _bucket(thread: Thread, key: Bits) -> Words:
-    return advance(thread.table, scale(scramble(key), thread.buckets) * _BUCKET_WORDS)
-
-
-@kernel
-def _tagged(entry: int, key: Bits) -> bool:
-    return (entry ^ _tag(key)) >> _TAG_AT == 0
-
-
-@kernel
-def _read(bucket: Words, slot: int, key: Bits) -> int:
-    """The entry in a slot if it is this key's, or else 0."""
-    entry: int = load(bucket, slot)
-    if WIDE and _tagged(entry, key):
-        entry = exchange(bucket, slot, _TAKEN)
+def _read(place: Place, slot: int) -> int:
+    """The entry in a slot if it is this position's, or else 0."""
+    entry: int = load(place.bucket, slot)
+    if WIDE and _tagged(entry, place):
+        entry = exchange(place.bucket, slot, _TAKEN)
         if entry == _TAKEN:
             return 0
-        same = bucket[2 + slot] == low_word(key)
-        store(bucket, slot, entry)
+        same = place.bucket[2 + slot] == place.low_word
+        store(place.bucket, slot, entry)
         if not same:
             return 0
-    return entry if _tagged(entry, key) else 0
+    return either(_tagged(entry, place), entry, 0)
 
 
 @kernel
-def _write(bucket: Words, slot: int, key: Bits, entry: int) -> None:
+def _write(place: Place, slot: int, entry: int) -> None:
     if WIDE:
-        if exchange(bucket, slot, _TAKEN) == _TAKEN:
+        if exchange(place.bucket, slot, _TAKEN) == _TAKEN:
             return
-        bucket[2 + slot] = low_word(key)
-    store(bucket, slot, entry)
-
-
-@kernel
-def _bounds(entry: int) -> tuple[int, int]:
-    return (entry & _BOUND_MASK) - LIMIT, LIMIT - (entry >> _UPPER_AT & _BOUND_MASK)
+        place.bucket[2 + slot] = place.low_word
+    store(place.bucket, slot, entry)
 
 
 @kernel
 def _work(entry: int) -> int:
-    return entry >> _WORK_AT & _WORK_MASK
+    return entry & _WORK_MASK << _WORK_AT
 
 
 @kernel
-def expect(thread: Thread, key: Bits) -> None:
-    """Start fetching a key's bucket from memory, to be looked up soon."""
-    prefetch(_bucket(thread, key))
+def expect(place: Place) -> None:
+    """Start fetching an entry from memory, to be looked up soon."""
+    prefetch(place.bucket)
 
 
 @kernel
-def look_up(thread: Thread, key: Bits) -> tuple[int, int]:
+def look_up(place: Place) -> tuple[int, int]:
     """The lower and upper bounds known for a position."""
-    bucket = _bucket(thread, key)
-    return _bounds(max(_read(bucket, 0, key) & (1 << _WORK_AT) - 1, _read(bucket, 1, key) & (1 << _WORK_AT) - 1))
+    left, right = _read(place, 0), _read(place, 1)
+    entry = either(left != 0, left, right)
+    return (entry & _BOUND_MASK) - LIMIT, LIMIT - (entry >> _UPPER_AT & _BOUND_MASK)
 
 
 @kernel
-def remember(thread: Thread, key: Bits, lower: int, upper: int, nodes: int) -> None:
+def remember(place: Place, lower: int, upper: int, nodes: int) -> None:
     """Keep a position's bounds, in place of its old entry or else of the one that cost less work."""
-    bucket = _bucket(thread, key)
-    left, right = load(bucket, 0), load(bucket, 1)
-    slot = 1 if _work(right) < _work(left) else 0
-    slot = 0 if _tagged(left, key) else 1 if _tagged(right, key) else slot
+    left, right = load(place.bucket, 0), load(place.bucket, 1)
+    cheaper = either(_work(right) < _work(left), 1, 0)
+    slot = either(_tagged(left, place), 0, either(_tagged(right, place), 1, cheaper))
     work = min(last(nodes), _WORK_MASK - 1)
-    _write(bucket, slot, key, _tag(key) | work << _WORK_AT | (LIMIT - upper) << _UPPER_AT | LIMIT + lower)
+    _write(place, slot, place.tag | work << _WORK_AT | (LIMIT - upper) << _UPPER_AT | LIMIT + lower)

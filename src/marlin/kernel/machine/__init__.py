@@ -1,5 +1,5 @@
 """The compiler plumbing: bitboard types, primitives, the build, and the machine-code cache.
 
-`bits`, `memory`, `primitives`, `target` and `compiler` run only in the process that compiles.
+`bits`, `numbers`, `memory`, `primitives`, `target` and `compiler` run only in the process that compiles.
 `cache` and `loader` run in the user's process and import neither Numba nor NumPy.
 """

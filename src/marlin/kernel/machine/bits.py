@@ -2,7 +2,7 @@
 
 Both take the bit operators, addition and subtraction, so a plain function of bitboards compiles for
 either. A single board mixed with lanes is copied to every lane. The vectors are generic LLVM IR,
-which becomes whatever the processor has. All SIMD is in this file.
+which becomes whatever the processor has. All SIMD is in this file and `numbers`.
 
 A board is 64 or 128 bits. Processors have no 128-bit lanes, so wide lanes are stored as all the low
 words followed by all the high words, and carries between the two are spelled out.
@@ -37,6 +37,7 @@ class _BitsType(types.Type):  # type: ignore[misc]
 
 BOARD_TYPE = _BitsType("Board")
 _LANES_TYPE = _BitsType("Lanes")
+_KEPT_TYPE = types.CPointer(Int)
 
 
 @register_model(_BitsType)
@@ -52,6 +53,11 @@ class _Constant:
 
 typeof_impl.register(_Constant)(lambda constant, _: constant.type)
 lower_constant(_BitsType)(lambda context, builder, type_, constant: constant.value)
+
+
+def boards_type(fields: Any) -> Any:
+    """The Numba type of a named tuple of single boards."""
+    return types.NamedUniTuple(BOARD_TYPE, len(fields._fields), fields)
 
 
 def board(cells: int) -> Bits:
@@ -79,9 +85,10 @@ def _joined(builder: Any, low: Any, high: Any) -> Any:
     return _pick(builder, low, high, range(2 * LANES))
 
 
-def _repeated(builder: Any, word: Any) -> Any:
-    first = builder.insert_element(_WORDS(None), word, _WORD(0))
-    return _pick(builder, first, first, [0] * LANES)
+def emit_repeated(builder: Any, number: Any, type_: Any = _WORDS) -> Any:
+    """A vector with this number in every element."""
+    first = builder.insert_element(type_(None), number, _WORD(0))
+    return _pick(builder, first, first, [0] * type_.count)
 
 
 def _widened(builder: Any, value: Any, type_: Any) -> Any:
@@ -91,8 +98,12 @@ def _widened(builder: Any, value: Any, type_: Any) -> Any:
     value = builder.zext(value, _BOARD)
     if type_ == _BOARD:
         return value
-    low = _repeated(builder, builder.trunc(value, _WORD))
-    return _joined(builder, low, _repeated(builder, _high_word(builder, value))) if WIDE else low
+    low = emit_repeated(builder, builder.trunc(value, _WORD))
+    return _joined(builder, low, emit_repeated(builder, _high_word(builder, value))) if WIDE else low
+
+
+def _from_words(builder: Any, low: Any, high: Any) -> Any:
+    return builder.or_(builder.zext(low, _BOARD), builder.shl(builder.zext(high, _BOARD), _BOARD(64)))
 
 
 def _high_word(builder: Any, value: Any) -> Any:
@@ -122,7 +133,9 @@ def _shift(name: str, opposite: str) -> Callable[..., Any]:
     def emit(builder: Any, value: Any, distance: Any) -> Any:
         def by(way: str, words: Any, places: Any) -> Any:
             in_range = builder.icmp_unsigned("<", places, _WORD(64))
-            return builder.select(in_range, getattr(builder, way)(words, _repeated(builder, places)), _WORDS(None))
+            return builder.select(
+                in_range, getattr(builder, way)(words, emit_repeated(builder, places)), _WORDS(None)
+            )
 
         if value.type == _BOARD:
             return getattr(builder, name)(value, builder.zext(distance, _BOARD))
@@ -170,25 +183,35 @@ _overload([operator.ne], _truth, _comparison("!="))
 _overload([operator.lt], _truth, _comparison("<"))
 _overload([operator.invert], _widest, lambda builder, value: builder.not_(value), arity=1)
 _overload([bool], _truth, lambda builder, value: _comparison("!=")(builder, value, _BOARD(0)), arity=1)
-_overload([operator.not_], _truth, lambda builder, value: _comparison("==")(builder, value, _BOARD(0)), arity=1)
+_overload(
+    [operator.not_], _truth, lambda builder, value: _comparison("==")(builder, value, _BOARD(0)), arity=1
+)
 
 
 def _call(builder: Any, name: str, value: Any, *flags: Any) -> Any:
     type_ = ir.FunctionType(value.type, [operand.type for operand in (value, *flags)])
-    function = cgutils.get_or_insert_function(builder.module, type_, f"llvm.{name}.{value.type}")
+    suffix = f"v{value.type.count}i64" if value.type == _VECTOR else value.type
+    function = cgutils.get_or_insert_function(builder.module, type_, f"llvm.{name}.{suffix}")
     return builder.call(function, [value, *flags])
 
 
-def _nonzero(builder: Any, value: Any) -> Any:
+def emit_nonzero(builder: Any, value: Any) -> Any:
+    """Whether a board, or each lane, holds any cell."""
     if WIDE and value.type == _VECTOR:
         value = builder.or_(*_halves(builder, value))
     return builder.icmp_unsigned("!=", value, value.type(None))
 
 
+def emit_count(builder: Any, boards: Any) -> Any:
+    """The number of cells in each lane."""
+    counts = _call(builder, "ctpop", boards)
+    return builder.add(*_halves(builder, counts)) if WIDE else counts
+
+
 @primitive(BOARD_TYPE)
 def from_words(builder: Any, low: Any, high: Any) -> Any:
     """The board with these low and high 64 bits."""
-    return builder.or_(builder.zext(low, _BOARD), builder.shl(builder.zext(high, _BOARD), _BOARD(64))) if WIDE else low
+    return _from_words(builder, low, high) if WIDE else low
 
 
 @primitive(Int)
@@ -203,27 +226,46 @@ def high_word(builder: Any, cells: Any) -> Any:
     return _high_word(builder, cells)
 
 
+@primitive(
+    lambda boards: (
+        _KEPT_TYPE
+        if boards is _LANES_TYPE
+        else types.NamedUniTuple(_KEPT_TYPE, boards.count, boards.instance_class)
+    )
+)
+def kept(builder: Any, boards: Any) -> Any:
+    """Lanes, or a named tuple of them, put on the stack for `lane` to read until the caller returns."""
+    if boards.type == _VECTOR:
+        return builder.bitcast(cgutils.alloca_once_value(builder, boards), _WORD.as_pointer())
+    copies = [cgutils.alloca_once_value(builder, field) for field in cgutils.unpack_tuple(builder, boards)]
+    return cgutils.pack_array(builder, [builder.bitcast(copy, _WORD.as_pointer()) for copy in copies])
+
+
 @primitive(BOARD_TYPE)
 def lane(builder: Any, boards: Any, column: Any) -> Any:
-    """The board in one column's lane."""
-    low = builder.extract_element(boards, column)
-    if not WIDE:
-        return low
-    high = builder.zext(builder.extract_element(boards, builder.add(column, _WORD(LANES))), _BOARD)
-    return builder.or_(builder.zext(low, _BOARD), builder.shl(high, _BOARD(64)))
+    """The board in one column's lane. In a loop, it is quicker from lanes that are `kept`."""
+
+    def word(index: Any) -> Any:
+        if boards.type == _VECTOR:
+            return builder.extract_element(boards, index)
+        return builder.load(builder.gep(boards, [index]))
+
+    return (
+        _from_words(builder, word(column), word(builder.add(column, _WORD(LANES)))) if WIDE else word(column)
+    )
 
 
 @primitive(Int)
 def columns_with(builder: Any, boards: Any) -> Any:
     """The set of columns, a bit each, whose lane holds any cell."""
-    return builder.zext(builder.bitcast(_nonzero(builder, boards), ir.IntType(LANES)), _WORD)
+    return builder.zext(builder.bitcast(emit_nonzero(builder, boards), ir.IntType(LANES)), _WORD)
 
 
 @primitive(_widest)
 def if_any(builder: Any, cells: Any, then: Any, otherwise: Any) -> Any:
     """``then if cells else otherwise``, lane by lane."""
     cells, then, otherwise = _alike(builder, cells, then, otherwise)
-    condition = _nonzero(builder, cells)
+    condition = emit_nonzero(builder, cells)
     if WIDE and cells.type == _VECTOR:
         condition = _joined(builder, condition, condition)
     return builder.select(condition, then, otherwise)

@@ -25,7 +25,7 @@ _locks: dict[object, threading.Lock] = {}
 
 
 def load_program(module: str, geometry: Geometry, without: tuple[str, ...] = ()) -> Program:
-    """A module of `marlin.kernel`, compiled for a board size, less any techniques named."""
+    """A kernel module, compiled for a board size, less any techniques named."""
     build = module, geometry, without
     with _locks.setdefault(build, threading.Lock()):
         if build not in _programs:
@@ -43,7 +43,7 @@ def cache_folder() -> str:
 
 def _object_file(module: str, geometry: Geometry, without: tuple[str, ...]) -> bytes:
     recipe = repr((without, _processor(), _compiler_versions())).encode() + _sources()
-    name = f"{module}-{geometry}-{_digest(recipe).hex()}.bin"
+    name = f"{module.rpartition('.')[2]}-{geometry}-{_digest(recipe).hex()}.bin"
     path = os.path.join(cache_folder(), name)
     with suppress(OSError), open(path, "rb") as file:
         checksum, code = file.read(_DIGEST_SIZE), file.read()
@@ -75,7 +75,10 @@ def _compiler_versions() -> list[bytes]:
     for package in ("numba", "llvmlite"):
         spec = PathFinder.find_spec(package)
         if spec and spec.origin:
-            with suppress(OSError), open(os.path.join(os.path.dirname(spec.origin), "_version.py"), "rb") as file:
+            with (
+                suppress(OSError),
+                open(os.path.join(os.path.dirname(spec.origin), "_version.py"), "rb") as file,
+            ):
                 versions.append(file.read())
     return versions
 
@@ -85,11 +88,18 @@ def _processor() -> list[str]:
     identity = [sys.platform, os.environ.get("MARLIN_CPU", "")]
     with suppress(OSError), open("/proc/cpuinfo", "rb") as file:
         lines = file.read(8192).decode("latin-1").partition("\n\n")[0].splitlines()
-        if features := [line for line in lines if line.startswith(("flags", "Features", "model", "CPU part"))]:
+        if features := [
+            line for line in lines if line.startswith(("flags", "Features", "model", "CPU part"))
+        ]:
             return identity + features
     import llvmlite.binding as llvm
 
-    return [*identity, llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
+    return [
+        *identity,
+        llvm.get_process_triple(),
+        llvm.get_host_cpu_name(),
+        llvm.get_host_cpu_features().flatten(),
+    ]
 
 
 def _compile(module: str, geometry: Geometry, without: tuple[str, ...]) -> bytes:
@@ -104,13 +114,15 @@ def _compile(module: str, geometry: Geometry, without: tuple[str, ...]) -> bytes
         "MARLIN_BUILD_WITHOUT": ",".join(without),
         "PYTHONPATH": os.pathsep.join([os.path.dirname(_PACKAGE_FOLDER), *filter(None, sys.path)]),
     }
-    command = [sys.executable, "-P", "-m", "marlin.kernel.machine.compiler", f"marlin.kernel.{module}"]
+    command = [sys.executable, "-P", "-m", "marlin.kernel.machine.compiler", module]
     try:
         run = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
     except OSError as error:
         raise KernelError(f"Cannot start the kernel's compiler: {error}") from error
     if run.returncode or not run.stdout:
-        report = run.stderr.decode(errors="replace").strip() or f"the compiler ended with status {run.returncode}"
+        report = (
+            run.stderr.decode(errors="replace").strip() or f"the compiler ended with status {run.returncode}"
+        )
         failure = KernelError(f"Cannot compile the {geometry} kernel: {report.splitlines()[-1]}")
         failure.add_note(report)
         raise failure
@@ -128,4 +140,6 @@ def _save(path: str, data: bytes) -> None:
         with suppress(OSError):
             os.remove(partial)
         if sys.stderr:
-            sys.stderr.write(f"marlin: cannot keep the kernel ({error}); set MARLIN_CACHE_DIR to a writable folder\n")
+            sys.stderr.write(
+                f"marlin: cannot keep the kernel ({error}); set MARLIN_CACHE_DIR to a writable folder\n"
+            )

@@ -10,8 +10,8 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, register_model
 
-from marlin.kernel.machine.bits import LANES
-from marlin.kernel.machine.primitives import Int, primitive
+from marlin.kernel.machine.bits import LANES, WIDE, Bits, from_words, high_word, low_word
+from marlin.kernel.machine.primitives import Int, kernel, primitive
 
 Words: TypeAlias = Any
 """In annotations: a pointer to 64-bit integers."""
@@ -81,7 +81,7 @@ def _write_field(context: Any, builder: Any, call: Any, values: Any, name: str) 
 @primitive(WORDS_TYPE)
 def per_column(builder: Any) -> Any:
     """Room on the stack for an integer a column. It lasts until the calling function returns."""
-    return cgutils.alloca_once(builder, _WORD, LANES)
+    return builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(_WORD, LANES)), _WORD.as_pointer())
 
 
 @primitive(WORDS_TYPE)
@@ -123,3 +123,18 @@ def prefetch(builder: Any, words: Any) -> None:
     type_ = ir.FunctionType(ir.VoidType(), [words.type, flag, flag, flag])
     function = cgutils.get_or_insert_function(builder.module, type_, "llvm.prefetch.p0")
     builder.call(function, [words, flag(0), flag(3), flag(1)])  # for reading, into every level, data
+
+
+@kernel
+def board_at(words: Words, index: int) -> Bits:
+    """One of an array of boards, which take two words each, the low one first."""
+    cells: Bits = from_words(words[2 * index], words[2 * index + 1])
+    return cells
+
+
+@kernel
+def set_board(words: Words, index: int, cells: Bits) -> None:
+    """Write what `board_at` reads."""
+    words[2 * index] = low_word(cells)
+    if WIDE:
+        words[2 * index + 1] = high_word(cells)

@@ -26,7 +26,7 @@ def routine(*arguments: object) -> Callable[[Function], Function]:
     return cast(Callable[[Function], Function], numba.njit(Int(*arguments), **_OPTIONS))
 
 
-def primitive(result: Any) -> Callable[[Callable[..., Any]], Any]:
+def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Turn an emitter of LLVM IR into a function that kernel code can call.
 
     `result` is a Numba type, or a function from the argument types to one. The emitter gets the
@@ -61,3 +61,11 @@ def declare(function: Callable[..., Any], result: Callable[..., Any]) -> None:
             return returned and signature(returned, *arguments)
 
     infer_global(function, types.Function(Template))
+
+
+@primitive(Int)
+def either(builder: Any, condition: Any, then: Any, otherwise: Any) -> Any:
+    """``then if condition else otherwise``, for a condition too erratic to branch on."""
+    choice = builder.select(condition, then, otherwise)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice

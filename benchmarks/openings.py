@@ -1,0 +1,54 @@
+"""Analyse random positions of 1 to 16 plies on one thread: Marlin and BitBully, each with its 12-ply book."""
+
+import random
+import statistics
+import time
+
+import click
+from bitbully import BitBully, Board
+from common import duration, print_row
+
+from marlin import Solver
+from marlin.bench import random_position
+
+
+@click.command(help=__doc__)
+@click.option("--count", default=200, help="Positions for each ply.")
+def main(count: int) -> None:
+    rng, solver, peer = random.Random(0), Solver(threads=1), BitBully(opening_book="12-ply-dist")
+    solver.load()
+    totals = [0.0, 0.0]
+    print_row(
+        ["Ply", "Median", "99th percentile", "Worst", "BitBully's median", "99th percentile", "Worst"], True
+    )
+    for ply in range(1, 17):
+        times: tuple[list[float], list[float]] = [], []
+        for position in (random_position(rng, ply) for _ in range(count)):
+            board = Board([int(move) - 1 for move in position.moves])
+            started = time.perf_counter()
+            ours = solver.analyze(position).scores
+            between = time.perf_counter()
+            theirs = peer.score_all_moves(board)
+            times[1].append(time.perf_counter() - between)
+            times[0].append(between - started)
+            if ours != tuple(map(theirs.get, range(7))):
+                # A published book is known to have errors. Neither book has a say in who is right.
+                if ours != Solver(book=False).analyze(position).scores:
+                    raise SystemExit(f"Marlin's book is wrong about {position.moves}")
+                click.echo(
+                    f"BitBully differs on {position.moves}; without books, Marlin is right",
+                    err=True,
+                )
+        figures = [
+            (statistics.median(t), statistics.quantiles(t, n=100, method="inclusive")[98], max(t))
+            for t in times
+        ]
+        print_row([ply, *(duration(figure) for three in figures for figure in three)])
+        totals = [total + sum(own) for total, own in zip(totals, times, strict=True)]
+    print(
+        f"\nMarlin {duration(totals[0])}, BitBully {duration(totals[1])}, {totals[1] / totals[0]:.1f}x"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""Vectors of small integers as Numba types: a rank for each column, and a value for each hidden unit.
+
+Both add and subtract element by element.
+"""
+
+import operator
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.imputils import lower_builtin
+from numba.extending import models, register_model
+
+from marlin.kernel.machine.bits import LANES, emit_count, emit_nonzero, emit_repeated
+from marlin.kernel.machine.primitives import Int, declare, primitive
+from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.weights import UNITS
+
+Ranks: TypeAlias = int
+"""In annotations: a number for each column."""
+
+Units: TypeAlias = int
+"""In annotations: a number for each hidden unit."""
+
+_INT, _WORD = ir.IntType(32), ir.IntType(64)
+_RANKS = ir.VectorType(_INT, LANES)
+_UNITS = ir.VectorType(ir.IntType(16), UNITS)
+
+
+class _NumbersType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_RANKS_TYPE, _UNITS_TYPE = _NumbersType("Ranks"), _NumbersType("Units")
+
+
+@register_model(_NumbersType)
+class _NumbersModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, type_: Any) -> None:
+        super().__init__(manager, type_, _RANKS if type_ is _RANKS_TYPE else _UNITS)
+
+
+for _function in (operator.add, operator.iadd, operator.sub, operator.isub):
+    declare(_function, lambda left, right: left if isinstance(left, _NumbersType) and left is right else None)
+lower_builtin(operator.add, _NumbersType, _NumbersType)(lambda _, builder, call, pair: builder.add(*pair))
+lower_builtin(operator.sub, _NumbersType, _NumbersType)(lambda _, builder, call, pair: builder.sub(*pair))
+
+
+def _reduce(builder: Any, operation: str, vector: Any) -> Any:
+    name = f"llvm.vector.reduce.{operation}.v{vector.type.count}i32"
+    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT, [vector.type]), name)
+    return builder.sext(builder.call(function, [vector]), _WORD)
+
+
+def _repeated(builder: Any, number: Any, type_: Any) -> Any:
+    return emit_repeated(builder, builder.trunc(number, type_.element), type_)
+
+
+@primitive(_RANKS_TYPE)
+def ranks_at(builder: Any, words: Any) -> Any:
+    """Read a rank for each lane from consecutive words."""
+    vector = builder.bitcast(words, ir.VectorType(_WORD, LANES).as_pointer())
+    return builder.trunc(builder.load(vector, align=8), _RANKS)
+
+
+@primitive(_RANKS_TYPE)
+def for_any(builder: Any, cells: Any, weight: Any) -> Any:
+    """`weight` in each lane that holds a cell, and 0 in the others."""
+    return builder.select(emit_nonzero(builder, cells), _repeated(builder, weight, _RANKS), _RANKS(None))
+
+
+@primitive(_RANKS_TYPE)
+def for_each(builder: Any, cells: Any, weight: Any) -> Any:
+    """`weight` times the number of cells in each lane."""
+    return builder.mul(builder.trunc(emit_count(builder, cells), _RANKS), _repeated(builder, weight, _RANKS))
+
+
+@primitive(Int)
+def best_column(builder: Any, ranks: Any, columns: Any) -> Any:
+    """The highest-ranked of a set of columns that is not empty. Of equals, the most central."""
+    order = [*GEOMETRY.centre_first, *range(GEOMETRY.width, LANES)]
+    tie_breaks = _RANKS([_INT((15 - order.index(column)) << 4 | column) for column in range(LANES)])
+    bits = builder.and_(
+        _repeated(builder, columns, _RANKS), _RANKS([_INT(1 << lane) for lane in range(LANES)])
+    )
+    ranks = builder.or_(builder.shl(ranks, _RANKS(8)), tie_breaks)
+    ranks = builder.select(builder.icmp_signed("==", bits, _RANKS(None)), _RANKS(-(2**31)), ranks)
+    return builder.and_(_reduce(builder, "smax", ranks), _WORD(15))
+
+
+@primitive(_UNITS_TYPE)
+def row(builder: Any, matrix: Any, index: Any) -> Any:
+    """One row of a matrix of 8-bit integers."""
+    rows = builder.bitcast(matrix, ir.VectorType(ir.IntType(8), UNITS).as_pointer())
+    return builder.sext(builder.load(builder.gep(rows, [index]), align=1), _UNITS)
+
+
+@primitive(_UNITS_TYPE)
+def clipped(builder: Any, units: Any, top: Any) -> Any:
+    """Each value brought into 0..top."""
+    tops = _repeated(builder, top, _UNITS)
+    units = builder.select(builder.icmp_signed(">", units, tops), tops, units)
+    return builder.select(builder.icmp_signed("<", units, _UNITS(None)), _UNITS(None), units)
+
+
+@primitive(Int)
+def dot(builder: Any, left: Any, right: Any) -> Any:
+    """The sum of the units' products, which must fit 32 bits."""
+    ints = ir.VectorType(_INT, UNITS)
+    return _reduce(builder, "add", builder.mul(builder.sext(left, ints), builder.sext(right, ints)))

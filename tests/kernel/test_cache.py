@@ -1,0 +1,100 @@
+"""The machine-code cache, through real processes."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from marlin.geometry import geometry_of
+from marlin.kernel.machine import cache, loader
+
+SCRIPT = """
+import sys
+from marlin import Position, Solver
+assert not {"numpy", "numba", "llvmlite"} & set(sys.modules)
+print(Solver(book=False).analyze(Position("226744515337")).scores)
+assert not {"numpy", "numba"} & set(sys.modules)
+"""
+ANSWER = "(-1, 0, -1, 7, 6, -2, 0)\n"
+
+
+def start(folder, **variables):
+    environment = os.environ | {"MARLIN_CACHE_DIR": str(folder)} | variables
+    return subprocess.Popen(
+        [sys.executable, "-c", SCRIPT],
+        env=environment,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+
+
+def compiled(process):
+    """Check a process's answer, and say whether it had to compile."""
+    answer, notices = process.communicate()
+    assert (process.returncode, answer) == (0, ANSWER), notices
+    return "compiling the 7x6 kernel" in notices
+
+
+def test_two_first_runs_at_once_then_a_warm_start(tmp_path):
+    assert any([compiled(process) for process in (start(tmp_path), start(tmp_path))])  # noqa: C419
+    assert len(list(tmp_path.iterdir())) == 1
+    assert not compiled(start(tmp_path))
+
+
+def test_a_generic_processor_and_nowhere_to_write(tmp_path):
+    (tmp_path / "file").touch()  # No folder can be made under a file, even by root.
+    assert compiled(start(tmp_path / "file" / "cache", MARLIN_CPU="generic"))
+
+
+@pytest.fixture
+def builds(tmp_path, monkeypatch):
+    """An empty cache, in front of a compiler that only counts its runs."""
+    runs = []
+    monkeypatch.setenv("MARLIN_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(cache, "_compile", lambda *build: runs.append(build) or b"machine code")
+    return runs
+
+
+def fetch(width=7):
+    return cache._object_file("marlin.kernel.driver", geometry_of(width), ())
+
+
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda data: data[:-1], lambda data: data[:-1] + b"!"])
+def test_a_damaged_file_is_replaced(builds, tmp_path, damage):
+    fetch()
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert fetch() == fetch() == b"machine code"
+    assert len(builds) == 2
+
+
+@pytest.mark.parametrize("part", ["_sources", "_processor", "_compiler_versions"])
+def test_a_stale_file_is_not_used(builds, monkeypatch, part):
+    fetch()
+    before = getattr(cache, part)()
+    assert before
+    monkeypatch.setattr(cache, part, lambda: before * 2)
+    fetch()
+    assert len(builds) == 2
+
+
+def test_a_file_under_another_builds_name_is_not_used(builds, tmp_path):
+    fetch(7)
+    fetch(8)
+    seven, eight = sorted(tmp_path.iterdir())
+    seven.replace(eight)
+    fetch(8)
+    assert len(builds) == 3
+
+
+def test_llvms_linker_loads_what_cannot_be_mapped(monkeypatch):
+    from marlin import Position, Solver
+
+    def refuse(_):
+        raise NotImplementedError
+
+    monkeypatch.setattr(loader, "_map_directly", refuse)
+    monkeypatch.setattr(cache, "_programs", {})
+    assert f"{Solver(book=False).analyze(Position('226744515337')).scores}\n" == ANSWER

@@ -1,0 +1,75 @@
+"""The kernel against the oracle and published results, on boards either side of every boundary."""
+
+import random
+
+import oracle
+import pytest
+
+from marlin import Position, Solver
+from marlin.score import last_move
+
+SLOW = pytest.mark.slow
+
+
+@pytest.mark.parametrize(
+    ("width", "height"),
+    [
+        (7, 8),  # 63 bits
+        (8, 7),  # 64 bits, and a column is a byte
+        (5, 12),  # 65 bits
+        (9, 7),  # 72 bits, odd height, over 8 wide
+        (8, 15),  # 128 bits
+        (10, 4),  # letters for columns
+        pytest.param(4, 15, marks=SLOW),  # 64 bits
+        pytest.param(9, 6, marks=SLOW),  # 63 bits, over 8 wide
+        pytest.param(12, 5, marks=SLOW),  # 72 bits
+        pytest.param(8, 8, marks=SLOW),  # 72 bits, even height
+        pytest.param(12, 9, marks=SLOW),  # 120 bits, the widest
+        pytest.param(4, 31, marks=SLOW),  # 128 bits, the tallest
+    ],
+)
+def test_random_late_positions(width, height):
+    rng = random.Random(width * height)
+    games = [oracle.random_game(rng, width * height - rng.randint(6, 15), width, height) for _ in range(40)]
+    positions = [Position(moves, width, height) for moves in games]
+    expected = [oracle.scores(moves, width, height) for moves in games]
+    solver = Solver(threads=2, table_mb=16)
+    assert solver.analyze_many(positions) == expected
+    solver.clear()
+    assert [solver.analyze(position.mirror()).scores[::-1] for position in positions] == expected
+
+
+@pytest.mark.parametrize(
+    ("width", "height"), [(4, 4), pytest.param(5, 4, marks=SLOW), pytest.param(4, 5, marks=SLOW)]
+)
+def test_every_position_of_a_small_board(width, height):
+    solver, layer = Solver(), [Position("", width, height)]
+    while layer:
+        assert solver.solve_many(layer) == [oracle.score(position.moves, width, height) for position in layer]
+        children = {position.play(column) for position in layer for column in position.legal_moves}
+        layer = [child for child in children if not child.is_over]
+    oracle.board_scores.cache_clear()
+
+
+# John Tromp's and Christophe Steininger's results: the move on which the game is won, or None for a draw.
+@pytest.mark.parametrize(
+    ("width", "height", "move"), [(4, 4, None), (5, 4, None), (6, 4, 24), (6, 5, None), (6, 6, 36)]
+)
+def test_published_results_for_the_empty_board(width, height, move):
+    score = Solver().solve(Position("", width, height))
+    assert (last_move(score, width * height, 0) if score else None) == move
+
+
+def test_a_win_at_once_in_the_top_bits():
+    position = Position("44444442222222655656666646552711111137735771", 7, 8)
+    assert Solver().solve(position) == Solver().solve_many([position])[0] == 6
+    assert Solver().best_move(position).column == 4
+
+
+def test_threads_share_a_crowded_table_of_wide_keys():
+    """The same positions, searched alone in a large table and by a crowd in a tiny one."""
+    rng = random.Random(0)
+    positions = [Position(oracle.random_game(rng, 36, 9, 7), 9, 7) for _ in range(12)]
+    expected = Solver(threads=1).solve_many(positions)
+    crowd = Solver(threads=8, table_mb=1 / 16)
+    assert [crowd.solve(position) for position in positions] == expected
