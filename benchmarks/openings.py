@@ -45,9 +45,7 @@ def main(count: int) -> None:
         ]
         print_row([ply, *(duration(figure) for three in figures for figure in three)])
         totals = [total + sum(own) for total, own in zip(totals, times, strict=True)]
-    print(
-        f"\nMarlin {duration(totals[0])}, BitBully {duration(totals[1])}, {totals[1] / totals[0]:.1f}x"
-    )
+    print(f"\nMarlin {duration(totals[0])}, BitBully {duration(totals[1])}, {totals[1] / totals[0]:.1f}x")
 
 
 if __name__ == "__main__":

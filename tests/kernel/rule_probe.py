@@ -24,4 +24,4 @@ def analyze_batch(thread):
     return 1
 
 
-EXPORTS = {"analyze_batch": analyze_batch}
+EXPORTS = [analyze_batch]

@@ -171,10 +171,4 @@ def check_batch(thread: Thread) -> int:
     return 1
 
 
-EXPORTS = {
-    "narrow": narrow,
-    "advise": advise,
-    "solve_batch": solve_batch,
-    "analyze_batch": analyze_batch,
-    "check_batch": check_batch,
-}
+EXPORTS = [narrow, advise, solve_batch, analyze_batch, check_batch]

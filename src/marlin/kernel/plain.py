@@ -58,4 +58,4 @@ def narrow(thread: Thread) -> int:
     return 1
 
 
-EXPORTS = {"narrow": narrow}
+EXPORTS = [narrow]

@@ -1,7 +1,7 @@
 """The compiler process: ``python -m marlin.kernel.machine.compiler MODULE`` writes an object file to stdout.
 
-Numba turns the module's `EXPORTS` into LLVM IR. They are then optimised as one program, which inlines
-every helper and leaves no reference to Numba or Python in the code.
+Numba turns the routines into LLVM IR. They are then optimised as one program, which keeps the module's
+`EXPORTS`, inlines every helper and leaves no reference to Numba or Python in the code.
 """
 
 import importlib
@@ -28,25 +28,34 @@ def _target_machine() -> Any:
     return target.create_target_machine(cpu, features, opt=3, jit=True)
 
 
-def _link(exports: dict[str, Any]) -> Any:
-    """One LLVM module in which only the exported functions are visible, under their plain names."""
+def _link(exports: list[Any]) -> Any:
+    """One LLVM module of every routine, in which only the exported ones are visible."""
+    from marlin.kernel.machine.primitives import ROUTINES
+
+    for symbol in ROUTINES:
+        llvm.add_symbol(symbol, 1)  # Numba loads what it compiles, though nothing here runs it.
     program = llvm.parse_assembly("")
-    names = {}
-    for name, function in exports.items():
-        (compiled,) = function.overloads.values()
+    for symbol, compile_routine in ROUTINES.items():
+        (compiled,) = compile_routine().overloads.values()
         module = llvm.parse_assembly(compiled.library.get_llvm_str())
         for value in (*module.functions, *module.global_variables):
             if not value.is_declaration:
-                value.linkage = "weak_odr"
+                value.linkage = "internal"
+        body = module.get_function(compiled.fndesc.llvm_func_name)
+        body.linkage = "external"
         program.triple, program.data_layout = module.triple, module.data_layout
-        program.link_in(module)
-        names[compiled.fndesc.llvm_func_name] = f"marlin_{name}"
-    for value in (*program.functions, *program.global_variables):
-        if value.name in names:
-            value.name, value.linkage = names[value.name], "external"
-        elif not value.is_declaration:
-            value.linkage = "internal"
+        program.link_in(llvm.parse_assembly(_named(str(module), body.name, symbol)))
+    visible = {f"marlin_{export.__name__}" for export in exports}
+    for function in program.functions:
+        if not function.is_declaration and function.name not in visible:
+            function.linkage = "internal"
     return program
+
+
+def _named(text: str, name: str, symbol: str) -> str:
+    """A module's IR with one function renamed to `symbol`, in place of any declaration of that symbol."""
+    lines = (line for line in text.splitlines() if not (line.startswith("declare") and f"@{symbol}(" in line))
+    return "\n".join(lines).replace(f"@{name}(", f"@{symbol}(")
 
 
 def build(module_name: str) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.imputils import lower_builtin
 from numba.core.typing import signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
@@ -21,9 +21,29 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
-def routine(*arguments: object) -> Callable[[Function], Function]:
-    """Compile a function once, for these argument types and an integer result. It may recurse."""
-    return cast(Callable[[Function], Function], numba.njit(Int(*arguments), **_OPTIONS))
+ROUTINES: dict[str, Callable[[], Any]] = {}
+"""By symbol, a function that compiles each routine."""
+
+
+def routine(*arguments: Any) -> Callable[[Function], Function]:
+    """Compile a function once, for these argument types and an integer result. It may recurse.
+
+    Callers see only its symbol and signature, and `compiler` links them to it. Numba's own handling
+    of recursion would infer the types of the whole search many times over.
+    """
+
+    def define(function: Function) -> Function:
+        symbol = f"marlin_{function.__name__}"
+        ROUTINES[symbol] = lambda: numba.njit(Int(*arguments), **_OPTIONS)(function)
+
+        def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
+            type_ = context.call_conv.get_function_type(Int, arguments)
+            callee = cgutils.get_or_insert_function(builder.module, type_, symbol)
+            return context.call_conv.call_function(builder, callee, Int, arguments, values)[1]
+
+        return cast(Function, _stand_in(function, lambda *given: Int if given == arguments else None, lower))
+
+    return define
 
 
 def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -34,19 +54,27 @@ def primitive(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
     """
 
     def define(emit: Callable[..., Any]) -> Any:
-        def function(*arguments: object) -> None:
-            raise TypeError(f"{emit.__name__} can only be called from kernel code")
-
         def lower(context: Any, builder: Any, call: Any, values: Any) -> Any:
             value = emit(builder, *values)
             return context.get_dummy_value() if value is None else value
 
-        function.__name__, function.__doc__ = emit.__name__, emit.__doc__
-        declare(function, (lambda *_: result) if isinstance(result, types.Type) else result)
-        lower_builtin(function, types.VarArg(types.Any))(lower)
-        return function
+        return _stand_in(emit, (lambda *_: result) if isinstance(result, types.Type) else result, lower)
 
     return define
+
+
+def _stand_in(
+    model: Callable[..., Any], result: Callable[..., Any], lower: Callable[..., Any]
+) -> Callable[..., Any]:
+    """A name for kernel code to call, with its result type and its code given to Numba."""
+
+    def function(*arguments: object) -> None:
+        raise TypeError(f"{model.__name__} can only be called from kernel code")
+
+    function.__name__, function.__doc__ = model.__name__, model.__doc__
+    declare(function, result)
+    lower_builtin(function, types.VarArg(types.Any))(lower)
+    return function
 
 
 def declare(function: Callable[..., Any], result: Callable[..., Any]) -> None:
