@@ -16,6 +16,7 @@ BATCH = 4096
 RATE = 0.004
 OUTPUTS = 64 * PLANES  # the first output row; one more row after them all holds the outputs' biases
 BIASES = OUTPUTS + 2 * ROLES
+BIAS_OF_EACH_ROLE = slice(ODDS_BIAS, ROLES * FILE_STRIDE, FILE_STRIDE)
 LARGEST = 127 / ONE
 
 compiled = numba.njit(fastmath=True, error_model="numpy", nogil=True, _nrt=False)
@@ -90,7 +91,7 @@ def train(start: Weights, notes: np.ndarray, samples: int, seed: int) -> Weights
     """The weights, with the network trained further. Cores share the rows without locks."""
     rows = np.zeros((BIASES + 1, UNITS), real)
     rows[:BIASES] = np.frombuffer(start.network, np.int8).reshape(-1, UNITS) / ONE
-    rows[BIASES, : 2 * ROLES : 2] = np.array(start.roles[ODDS_BIAS::FILE_STRIDE]) / 256
+    rows[BIASES, : 2 * ROLES : 2] = np.array(start.roles[BIAS_OF_EACH_ROLE]) / 256
     steps = samples // BATCH // all_cores()
 
     def work(core: int) -> float:
@@ -109,5 +110,5 @@ def train(start: Weights, notes: np.ndarray, samples: int, seed: int) -> Weights
     seen = np.unpackbits(np.bitwise_or.reduce(notes[:, :PLANES]).view(np.uint8), bitorder="little")
     rows[:OUTPUTS][seen == 0] = 0  # The kernel adds the row of a cell above a full column.
     roles = array("h", start.roles)
-    roles[ODDS_BIAS::FILE_STRIDE] = array("h", [round(256 * bias) for bias in rows[BIASES, : 2 * ROLES : 2]])
+    roles[BIAS_OF_EACH_ROLE] = array("h", [round(256 * bias) for bias in rows[BIASES, : 2 * ROLES : 2]])
     return Weights(roles, bytearray(np.rint(rows[:BIASES] * ONE).astype(np.int8).tobytes()))

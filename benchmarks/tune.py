@@ -2,6 +2,7 @@
 
     python benchmarks/tune.py network    # search, note what each move cost, and train on the notes
     python benchmarks/tune.py linear     # SPSA on the log of the nodes
+    python benchmarks/tune.py linear --size 8x5 --size 6x7    # the same, for boards of odd height
 
 Each stage starts from the weights in the file and improves on them, so they can be run in turn.
 """
@@ -17,7 +18,7 @@ import numpy as np
 
 from marlin import Bounds
 from marlin.bench import random_position
-from marlin.geometry import geometry_of
+from marlin.geometry import Geometry, geometry_of, parse_size
 from marlin.kernel import weights as layout
 from marlin.kernel.engine import Engine, job_for, pointer_to
 from marlin.kernel.weights import Weights
@@ -29,8 +30,9 @@ seconds_option = click.option("--seconds", default=180.0, help="How long to sear
 seed_option = click.option("--seed", default=1)
 
 
-def random_board(rng: random.Random, plies: Bounds) -> tuple[int, int]:
-    return bitboards(random_position(rng, rng.randint(*plies), pull=rng.randint(0, 1)))[1:]
+def random_board(rng: random.Random, empty_cells: Bounds, size: Geometry) -> tuple[int, int]:
+    ply = size.cells - rng.randint(*empty_cells)
+    return bitboards(random_position(rng, ply, size.width, size.height, pull=rng.randint(0, 1)))[1:]
 
 
 def on_all_cores(work, seed: int) -> list:
@@ -48,22 +50,25 @@ def main() -> None:
 @seconds_option
 @seed_option
 @click.option("--rate", default=0.1, help="The first step size. It falls to a tenth.")
-def linear(seconds: float, seed: int, rate: float) -> None:
+@click.option("--size", "sizes", multiple=True, default=["7x6"], help="A board to fit on. May be repeated.")
+def linear(seconds: float, seed: int, rate: float, sizes: tuple[str, ...]) -> None:
     """Nudge all weights at random, both ways, and move towards the way that needed fewer nodes."""
     start = Weights.read()
     centre = np.array(start.roles, float)
-    nudge = np.full((layout.ROLES, layout.FILE_STRIDE), 30.0)
-    nudge[:, layout.ODDS_BIAS] = 0
-    nudge[:, layout.COLUMNS_AT :] = nudge[:, layout.COUNTED] = 15
+    nudge = np.full((layout.SETS, layout.ROLES, layout.FILE_STRIDE), 30.0)
+    nudge[..., layout.ODDS_BIAS] = 0
+    nudge[..., layout.COLUMNS_AT :] = nudge[..., layout.COUNTED] = 15
+    for size in sizes:
+        Engine(parse_size(size), 2)  # Compiling is not to count against the time.
     ends = time.monotonic() + seconds
 
     def rounded(roles: np.ndarray) -> Weights:
         return Weights(array("h", np.rint(roles).astype(int).tolist()), start.network)
 
     def work(rng: random.Random) -> int:
-        engine, steps = Engine(geometry_of(), 2), 0
+        engines, steps = [Engine(parse_size(size), 2) for size in sizes], 0
 
-        def nodes(board: tuple[int, int], roles: np.ndarray, budget: int) -> int:
+        def nodes(engine: Engine, board: tuple[int, int], roles: np.ndarray, budget: int) -> int:
             engine.clear()
             engine.use(rounded(roles))
             with engine.thread(job_for(board, ANY_SCORE, ANY_SCORE), budget) as state:
@@ -71,19 +76,23 @@ def linear(seconds: float, seed: int, rate: float) -> None:
                 return state.nodes
 
         while time.monotonic() < ends:
-            board = random_board(rng, Bounds(12, 17))
-            if not 2000 < nodes(board, centre, 60_000) < 60_000:
+            engine = rng.choice(engines)
+            board = random_board(rng, Bounds(25, 31), engine.geometry)
+            in_use = np.arange(layout.SETS)[:, None, None] == engine.geometry.height % 2
+            if not 2000 < nodes(engine, board, centre, 60_000) < 60_000:
                 continue
             for _ in range(6):
-                way = nudge.ravel() * [rng.choice((-1, 1)) for _ in centre]
-                loss = math.log(nodes(board, centre + way, 10**6) / nodes(board, centre - way, 10**6))
+                way = (nudge * in_use).ravel() * [rng.choice((-1, 1)) for _ in centre]
+                loss = math.log(
+                    nodes(engine, board, centre + way, 10**6) / nodes(engine, board, centre - way, 10**6)
+                )
                 step = rate * (0.1 + 0.9 * max(ends - time.monotonic(), 0) / seconds)
                 centre[:] -= step * min(max(loss, -0.7), 0.7) * way
                 steps += 1
         return steps
 
     click.echo(f"{sum(on_all_cores(work, seed))} steps")
-    click.echo(np.rint(centre).astype(int).reshape(layout.ROLES, -1))
+    click.echo(np.rint(centre).astype(int).reshape(-1, layout.FILE_STRIDE))
     rounded(centre).write()
 
 
@@ -102,10 +111,12 @@ def network(seconds: float, seed: int, samples: int) -> None:
         journal = np.empty((100_000, layout.PLANES + 3), np.int64)
         while time.monotonic() < ends:
             # Many short searches give variety. A few long ones reach the first plies.
-            plies, budget = (Bounds(0, 7), 5_000_000) if rng.random() < 0.004 else (Bounds(6, 18), 100_000)
+            empty, budget = (Bounds(35, 42), 5_000_000) if rng.random() < 0.004 else (Bounds(24, 36), 100_000)
             engine.clear()
             engine.prepare()
-            with engine.thread(job_for(random_board(rng, plies), ANY_SCORE, ANY_SCORE), budget) as state:
+            with engine.thread(
+                job_for(random_board(rng, empty, engine.geometry), ANY_SCORE, ANY_SCORE), budget
+            ) as state:
                 state.journal, state.journal_rows = pointer_to(journal), len(journal)
                 state.seed = rng.getrandbits(62)
                 engine.call("narrow", state)

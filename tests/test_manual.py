@@ -22,7 +22,7 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["docs/api.md", "docs/agents.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/agents.md"])
 def test_python_examples(page):
     missing = [name for name in NOT_ON_EVERY_PLATFORM if not find_spec(name)]
     examples = blocks(page, "pycon")
@@ -33,7 +33,7 @@ def test_python_examples(page):
         pytest.skip(f"some examples need {' and '.join(missing)}")
 
 
-@pytest.mark.parametrize("page", ["docs/cli.md", "docs/protocol.md", "docs/agents.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/protocol.md", "docs/agents.md"])
 def test_shell_examples(page, tmp_path):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:

@@ -4,7 +4,7 @@
 >>> Solver().solve(Position("4433"))
 18
 
-The names in ``__all__`` are the public interface. Every other module is internal.
+The names in ``__all__`` are public, with the few others that docs/api.md lists. The rest is internal.
 """
 
 from marlin.analysis import Analysis, Choice, Progress

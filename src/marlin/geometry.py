@@ -31,8 +31,8 @@ class Geometry:
         self.width = width
         self.height = height
         self.cells = width * height
-        # Where it fits 64 bits, a column is a byte: the mirror image is then one byte swap.
-        self.stride = 8 if width <= 8 and height < 8 else height + 1
+        # On a small board a column is a byte: the mirror image is then one byte swap.
+        self.stride = 8 if width < 8 and height < 8 else height + 1
         self.bits = (width - 1) * self.stride + height + 1
         self.columns = tuple(((1 << height) - 1) << (column * self.stride) for column in range(width))
         self.bottom = sum(1 << (column * self.stride) for column in range(width))

@@ -107,9 +107,15 @@ class _Search:
         """Any of the best moves; when lost, one of those that are hardest to answer."""
         solver, nodes = self._solver, self._solver.nodes
         choice = solver.best_move(position, self._time_left(), progress=self._progress, stop=self._stop)
-        if not choice.proven or choice.lower != choice.upper:
+        if not choice.proven:
             return choice
+        # A move can be proven best before its score is known, and so before its equals are.
         columns = self._move_bounds(position)
+        own = columns[choice.column]
+        if own and own.exact:
+            choice = choice._replace(lower=own.lower, upper=own.upper)
+        if choice.lower != choice.upper:
+            return choice
         best = [
             column
             for column, bounds in enumerate(columns)

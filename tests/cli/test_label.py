@@ -268,7 +268,7 @@ def test_npz_output_keeps_the_arrays_and_marks_gaps_with_nan(label):
 def test_a_missing_extra_is_named(label, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     monkeypatch.delitem(sys.modules, "marlin.batch.files.parquet", raising=False)
-    assert "marlin-connect4[parquet]" in label("a.txt", A, output="out.parquet")[1]
+    assert ".[parquet]" in label("a.txt", A, output="out.parquet")[1]
 
 
 def test_from_a_pipe_to_a_pipe():

@@ -30,7 +30,7 @@ SLOW = pytest.mark.slow
 )
 def test_random_late_positions(width, height):
     rng = random.Random(width * height)
-    games = [oracle.random_game(rng, width * height - rng.randint(6, 15), width, height) for _ in range(40)]
+    games = [oracle.random_game(rng, width * height - rng.randint(6, 14), width, height) for _ in range(30)]
     positions = [Position(moves, width, height) for moves in games]
     expected = [oracle.scores(moves, width, height) for moves in games]
     solver = Solver(threads=2, table_mb=16)

@@ -22,7 +22,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise MarlinError("A scheduler needs Dask: pip install 'marlin-connect4[cluster]'") from None
+            raise MarlinError("A scheduler needs Dask: pip install '.[cluster]' in a clone") from None
         # Dask logs a traceback for each failure that is reported here in one line.
         for name in ("distributed", "distributed.client", "tornado.application"):
             logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -111,7 +111,7 @@ def safe_moves(occupied: Bits, enemy_threats: Bits) -> Bits:
 @kernel
 def mirrored(cells: Bits) -> Bits:
     """One board, flipped left to right."""
-    if STRIDE == 8 and WIDTH <= 8 and HEIGHT < 8:
+    if STRIDE == 8 and WIDTH <= 8:
         return swap_bytes(cells) >> 8 * (8 - WIDTH)
     flipped = NOTHING
     for column in range(WIDTH):

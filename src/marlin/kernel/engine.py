@@ -54,7 +54,9 @@ class Engine:
                 f"it needs at least {self._smallest / MB:g} MB"
             )
         self.geometry = geometry
-        self._has_near = self._smallest <= _NEAR_TABLE <= self._size and "near" not in without
+        self._near_size = max(_NEAR_TABLE, self._smallest)
+        if 8 * self._near_size > self._size or "near" in without:
+            self._near_size = 0  # The large table then serves throughout.
         self.use(Weights.read())
         self._routine = cache(load_program(program, geometry, without).function)
         self._stops = 0
@@ -140,8 +142,7 @@ class Engine:
             state = idle.pop()
         except IndexError:
             state = Thread()
-            # Where an exact table is too large for a processor's cache, the large one serves throughout.
-            state.own_table = self._has_near and Table(self.geometry, _NEAR_TABLE)
+            state.own_table = self._near_size and Table(self.geometry, self._near_size)
         state.shared_table = far = self._table
         near = state.own_table or far
         state.far, state.far_buckets = far.words, far.buckets

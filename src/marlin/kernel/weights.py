@@ -19,6 +19,9 @@ PATH = os.path.join(os.path.dirname(__file__), "weights.bin")
 ROLES = 4
 """Each role has its own weights: who has the last move of a full board, times who needs a win."""
 
+SETS = 2
+"""Boards of even height, fitted on 7x6, and boards of odd height each have a set of roles."""
+
 FEATURES = 19  # see `ordering`
 COUNTED = [6, 17, 18]  # the features that count lines, and so have small weights
 RINGS = 4  # a column has a weight for its distance from the edge
@@ -34,7 +37,7 @@ FILE_STRIDE, KERNEL_STRIDE = COLUMNS_AT + RINGS, COLUMNS_AT + MAX_WIDTH
 
 
 class Weights(NamedTuple):
-    """The contents of the file: 16-bit weights for each role, then the network's 8-bit rows."""
+    """The contents of the file: 16-bit weights for each role of each set, then the network's 8-bit rows."""
 
     roles: array[int]
     network: bytearray
@@ -43,7 +46,7 @@ class Weights(NamedTuple):
     def read(cls, path: str = PATH) -> Weights:
         """The weights in a file."""
         with open(path, "rb") as file:
-            roles, network = array("h", file.read(2 * ROLES * FILE_STRIDE)), bytearray(file.read())
+            roles, network = array("h", file.read(2 * SETS * ROLES * FILE_STRIDE)), bytearray(file.read())
         if sys.byteorder == "big":
             roles.byteswap()
         if len(network) != NETWORK_ROWS * UNITS:
@@ -60,7 +63,7 @@ class Weights(NamedTuple):
     def for_kernel(self, geometry: Geometry) -> array[int]:
         """The roles' weights, with the rings spread over this board's columns."""
         spread = array("q")
-        for role in range(ROLES):
+        for role in range(ROLES * (geometry.height % 2), ROLES * (geometry.height % 2 + 1)):
             own = self.roles[role * FILE_STRIDE : (role + 1) * FILE_STRIDE].tolist()
             rings = own[COLUMNS_AT:]
             spread.extend(own[:COLUMNS_AT])

@@ -19,7 +19,7 @@ try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError:
-    raise MarlinError("Parquet files need pyarrow: pip install 'marlin-connect4[parquet]'") from None
+    raise MarlinError("Parquet files need pyarrow: pip install '.[parquet]' in a clone") from None
 
 _BATCH_ROWS = 8192
 _LABEL_TYPES = (pa.int8(), pa.list_(pa.int8()), pa.list_(pa.int8()), pa.string(), pa.string())
