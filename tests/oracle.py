@@ -62,12 +62,19 @@ def score(moves, width=7, height=6):
     return board_score(columns_of(moves, width), height)
 
 
-def random_game(rng, plies, width=7, height=6):
-    """The moves of a random unfinished game of this length, in which nobody can win at once."""
+def random_game(rng, plies, width=7, height=6, quiet=0):
+    """The moves of a random unfinished game of this length, in which nobody can win at once.
+
+    The first `quiet` moves follow a tiling that has no three in a row. Without that, a large board ends
+    up so full of threats that nothing is left to search.
+    """
     boards, moves, setbacks = [((),) * width], [], 0
     while len(moves) < plies:
         board, player = boards[-1], 1 + len(moves) % 2
-        for column in rng.sample(range(width), width):
+        columns = rng.sample(range(width), width)
+        if len(moves) < quiet:
+            columns.sort(key=lambda column: (column // 2 + len(board[column]) + player) % 2)
+        for column in columns:
             child = drop(board, column, player)
             if len(child[column]) <= height and not any(
                 len(child[reply]) < height and wins(child, reply, 3 - player) for reply in range(width)

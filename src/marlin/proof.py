@@ -77,10 +77,8 @@ class Proof:
                     self._narrow_move(column, Bounds(short_loss, short_loss + 1))
             while not self._is_best(self._favourite(order)) and not self._watch.expired():
                 asked = self.score
-                if asked.exact:
-                    asked = Bounds(
-                        asked.lower - 1, asked.lower
-                    )  # The score is known, but not which move has it.
+                if asked.exact:  # The score is known, but not which move has it.
+                    asked = Bounds(asked.lower - 1, asked.lower)
                 probe, likeliest = self._engine().advise(self._board, asked)
                 order = [*likeliest, *(column for column in order if column not in likeliest)]
                 for column in sorted(order, key=lambda column: -self._moves[column].lower):

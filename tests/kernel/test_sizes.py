@@ -30,11 +30,13 @@ SLOW = pytest.mark.slow
 )
 def test_random_late_positions(width, height):
     rng = random.Random(width * height)
-    games = [oracle.random_game(rng, width * height - rng.randint(6, 14), width, height) for _ in range(30)]
+    lengths = [width * height - rng.randint(8, 14) for _ in range(30)]
+    games = [oracle.random_game(rng, plies, width, height, quiet=plies - 8) for plies in lengths]
     positions = [Position(moves, width, height) for moves in games]
     expected = [oracle.scores(moves, width, height) for moves in games]
     solver = Solver(threads=2, table_mb=16)
     assert solver.analyze_many(positions) == expected
+    assert solver.nodes > 1000, "the positions are too easy to test the search"
     solver.clear()
     assert [solver.analyze(position.mirror()).scores[::-1] for position in positions] == expected
 
