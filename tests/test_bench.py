@@ -3,7 +3,7 @@ from click.testing import CliRunner
 from marlin.cli.bench import command
 
 # A refactor keeps this number. A change to the search updates it on purpose.
-SIGNATURE = 3_742_359
+SIGNATURE = 4_005_706
 
 
 def test_the_signature_is_pinned():

@@ -237,6 +237,21 @@ def bitboards(position: Position) -> tuple[Geometry, int, int]:
     return position._geometry, position._mine, position._occupied
 
 
+def batch_bitboards(positions: list[Position]) -> tuple[Geometry, list[tuple[int, int]]]:
+    """The geometry and the `bitboards` of one or more unfinished positions, which must be of one size."""
+    require_unfinished(positions[0])
+    geometry = positions[0]._geometry
+    full = geometry.board
+    for number, position in enumerate(positions):
+        if not isinstance(position, Position) or position._won or position._occupied == full:
+            require_unfinished(position)
+        if position._geometry is not geometry:
+            raise InputError(
+                f"The position at index {number} is {position._geometry}, but the first is {geometry}"
+            )
+    return geometry, [(position._mine, position._occupied) for position in positions]
+
+
 def require_unfinished(position: Position) -> None:
     """Refuse a finished game, saying how it ended."""
     if not isinstance(position, Position):

@@ -15,12 +15,12 @@ from marlin.errors import InputError, SearchStopped
 from marlin.geometry import Geometry, geometry_of
 from marlin.kernel.watch import Watch
 from marlin.known import scores_from
-from marlin.position import Position, bitboards, require_unfinished
+from marlin.position import Position, batch_bitboards, bitboards, require_unfinished
 from marlin.proof import ANY_OUTCOME, ANY_SCORE, Proof, settled
 from marlin.score import Bounds, sign
 
 if TYPE_CHECKING:
-    from marlin.kernel.engine import Engine
+    from marlin.kernel.engine import Board, Engine
     from marlin.labels import Labels
 
 MAX_THREADS = 512
@@ -222,27 +222,24 @@ class Solver:
     def _many(self, positions: Iterable[Position], every_move: bool) -> list[Any]:
         """Answer from the book where it reaches, and send the rest to the kernel together."""
         positions = list(positions)
-        for position in positions:
-            require_unfinished(position)
         if not positions:
             return []
-        sizes, mine, occupied = zip(*map(bitboards, positions), strict=True)
-        geometry, boards = sizes[0], list(zip(mine, occupied, strict=True))
-        if other := next((size for size in sizes if size is not geometry), None):
-            raise InputError(
-                f"The position at index {sizes.index(other)} is {other}, but the first is {geometry}"
-            )
-        results: list[Any] = [None] * len(boards)
-        if book := self._book(geometry):
-            results = [scores_from(book, board) if every_move else book.score(*board) for board in boards]
-        if unknown := [number for number, result in enumerate(results) if result is None]:
+        geometry, boards = batch_bitboards(positions)
+
+        def search(unknown: list[Board]) -> list[Any]:
             engine = self._engine(geometry)
-            search = engine.analyze_boards if every_move else engine.solve_boards
             with self._watch(None, None) as watch:
-                answers = search([boards[number] for number in unknown], self._threads, watch)
-            for number, answer in zip(unknown, answers, strict=True):
-                results[number] = answer
-        return results
+                return (engine.analyze_boards if every_move else engine.solve_boards)(
+                    unknown, self._threads, watch
+                )
+
+        book = self._book(geometry)
+        if not book:
+            return search(boards)
+        known = [scores_from(book, board) if every_move else book.score(*board) for board in boards]
+        unknown = [board for board, answer in zip(boards, known, strict=True) if answer is None]
+        found = iter(search(unknown) if unknown else ())
+        return [next(found) if answer is None else answer for answer in known]
 
     @contextmanager
     def _watch(self, time_limit: float | None, stop: StopSignal | None) -> Iterator[Watch]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import byref, c_int64, pointer
 from functools import cache, partial
+from itertools import chain
 from typing import Any, TypeAlias
 
 from marlin.errors import InputError, SearchStopped
@@ -206,14 +207,13 @@ def job_for(board: Board, known: Bounds, window: Bounds) -> Job:
 
 def pack(boards: Sequence[Board]) -> array[int]:
     """Boards as the kernel reads them: two words for each bitboard, the low one first."""
-    return array(
-        "Q",
-        [
-            word
-            for mine, occupied in boards
-            for word in (mine % 2**64, mine >> 64, occupied % 2**64, occupied >> 64)
-        ],
-    )
+    words = array("Q", bytes(32 * len(boards)))
+    try:
+        words[::2] = array("Q", chain.from_iterable(boards))
+    except OverflowError:
+        words[::2] = array("Q", [cells % 2**64 for cells in chain.from_iterable(boards)])
+        words[1::2] = array("Q", [cells >> 64 for cells in chain.from_iterable(boards)])
+    return words
 
 
 def pointer_to(words: Any) -> Any:

@@ -1,6 +1,6 @@
 """Which question to ask next about a score. The nearer a probe is to the score, the more it costs."""
 
-from marlin.kernel.board import COLUMNS, Child
+from marlin.kernel.board import COLUMNS, Child, win_at
 from marlin.kernel.machine.bits import columns_with
 from marlin.kernel.machine.memory import per_column
 from marlin.kernel.machine.primitives import kernel
@@ -9,6 +9,7 @@ from marlin.kernel.network import LAST_JUDGED_PLY, judge
 from marlin.kernel.records import Thread
 
 _LAST_GUESSED_PLY = LAST_JUDGED_PLY if uses("guess") else -1
+_QUICK_PLIES = 14
 
 
 @kernel
@@ -28,6 +29,11 @@ def next_probe(thread: Thread, root: Child, ply: int, lower: int, upper: int) ->
                 guess = middle + 1
             else:
                 too_high = middle
+        # The network can overlook a quick win, and to look for one costs little.
+        if guess <= win_at(ply + _QUICK_PLIES) < upper:
+            return win_at(ply + _QUICK_PLIES)
+        if lower < -win_at(ply + _QUICK_PLIES + 1) <= guess:
+            return -win_at(ply + _QUICK_PLIES + 1) - 1
         return min(max(guess - (guess > 0), lower), upper - 1)
     probe = lower + upper >> 1
     if upper - lower > 10:
