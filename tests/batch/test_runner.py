@@ -67,7 +67,7 @@ def test_an_absent_scheduler_is_one_line(monkeypatch):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(MarlinError, match=r"marlin-connect4\[cluster\]"):
+    with pytest.raises(MarlinError, match=r"install .\.\[cluster\]"):
         list(Workers(scheduler="unused").run(int, ["1"]))
 
 

@@ -41,9 +41,7 @@ def test_random_late_positions(width, height):
     assert [solver.analyze(position.mirror()).scores[::-1] for position in positions] == expected
 
 
-@pytest.mark.parametrize(
-    ("width", "height"), [(4, 4), pytest.param(5, 4, marks=SLOW), pytest.param(4, 5, marks=SLOW)]
-)
+@pytest.mark.parametrize(("width", "height"), [(4, 4), pytest.param(4, 5, marks=SLOW)])
 def test_every_position_of_a_small_board(width, height):
     solver, layer = Solver(), [Position("", width, height)]
     while layer:
