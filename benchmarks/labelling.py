@@ -22,6 +22,7 @@ import time
 from pathlib import Path
 
 from marlin import Position, Solver
+from marlin.bench import random_position
 
 MID_AND_LATE_PLIES = range(15, 37)
 LATE_PLIES = range(28, 37)
@@ -31,19 +32,7 @@ DIFFERENT_ROWS = 20_000
 def random_positions(count: int, plies: range, seed: int) -> list[Position]:
     """Positions from random games in which no win was ever on offer, spread evenly over `plies`."""
     rng = random.Random(seed)
-
-    def game(length: int) -> Position | None:
-        position = Position()
-        while position.ply < length:
-            children = map(position.play, rng.sample(position.legal_moves, len(position.legal_moves)))
-            quiet = next((c for c in children if not any(map(c.is_winning_move, c.legal_moves))), None)
-            if quiet is None:
-                return None
-            position = quiet
-        return position
-
-    lengths = itertools.islice(itertools.cycle(plies), count)
-    return [next(filter(None, map(game, itertools.repeat(length)))) for length in lengths]
+    return [random_position(rng, ply) for ply in itertools.islice(itertools.cycle(plies), count)]
 
 
 def speed(options: argparse.Namespace) -> None:
