@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marlin.geometry import Geometry
-from marlin.position import Position
+from marlin.position import Position, bitboards
 from marlin.solver import Solver
 
 _EMPTY_CELLS = (14, 18, 22, 26, 30, 33)
@@ -30,15 +30,16 @@ def random_position(rng: random.Random, ply: int, width: int = 7, height: int = 
     """A position reached by random moves that leave no win in one. `pull` draws them to the centre."""
     position = Position("", width, height)
     while position.ply < ply:
-        children = {column: position.play(column) for column in position.legal_moves}
+        geometry, mine, occupied = bitboards(position)
+        playable, threats = geometry.playable(occupied), geometry.threats(mine ^ occupied, occupied)
         safe = [
-            child
-            for column, child in children.items()
-            if not any(map(child.is_winning_move, child.legal_moves))
+            column
+            for column, cells in enumerate(geometry.columns)
+            if playable & cells and not threats & geometry.playable(occupied | playable & cells)
             for _ in range(min(column + 1, width - column) ** pull)
         ]
         if safe:
-            position = safe[int(rng.random() * len(safe))]  # `random` alone is the same in every Python
+            position = position.play(safe[int(rng.random() * len(safe))])  # `choice` may differ by Python
         else:
             position = Position(position.moves[: -2 - int(rng.random() ** 3 * ply)], width, height)
     return position

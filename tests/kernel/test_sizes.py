@@ -30,7 +30,7 @@ SLOW = pytest.mark.slow
 )
 def test_random_late_positions(width, height):
     rng = random.Random(width * height)
-    lengths = [width * height - rng.randint(8, 14) for _ in range(30)]
+    lengths = [width * height - rng.randint(8, 14) for _ in range(30 if width > 5 else 150)]
     games = [oracle.random_game(rng, plies, width, height, quiet=plies - 8) for plies in lengths]
     positions = [Position(moves, width, height) for moves in games]
     expected = [oracle.scores(moves, width, height) for moves in games]
