@@ -18,7 +18,7 @@ def main(spec: str) -> None:
         if len({trial.score for trial in trials}) != 1:
             raise SystemExit(f"The orderings disagree about {position.moves}")
         for trial in trials:
-            nodes[trial.name, trial.table].append(trial.nodes)
+            nodes[trial.name, trial.table].append(max(trial.nodes, 1))  # the engine may need no search
     print_row(["Ordering", "Table", "Nodes in all", "Against centre first", "Typical position"], header=True)
     for (name, table), counts in sorted(
         nodes.items(), key=lambda item: (item[0][1], item[0][0] == FULL_ENGINE)
