@@ -86,7 +86,7 @@ def deadlines() -> None:
     print(f"best_move: at most {duration(max(times))}")
     times = []
     for _ in range(10):
-        process = subprocess.Popen([MARLIN, "solve", "--no-book", ""], stderr=subprocess.DEVNULL)
+        process = subprocess.Popen([MARLIN, "solve", "--no-book", "-a", ""], stderr=subprocess.DEVNULL)
         time.sleep(0.3 + rng.random() / 2)
         started = time.perf_counter()
         process.send_signal(signal.SIGINT)

@@ -33,7 +33,9 @@ def test_python_examples(page):
         pytest.skip(f"some examples need {' and '.join(missing)}")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/cli.md", "docs/protocol.md", "docs/agents.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/cli.md", "docs/ordering.md", "docs/protocol.md", "docs/agents.md"]
+)
 def test_shell_examples(page, tmp_path):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
