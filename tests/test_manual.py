@@ -34,7 +34,8 @@ def test_python_examples(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/cli.md", "docs/ordering.md", "docs/protocol.md", "docs/agents.md"]
+    "page",
+    ["README.md", "docs/cli.md", "docs/ordering.md", "docs/protocol.md", "docs/agents.md", "docs/sizes.md"],
 )
 def test_shell_examples(page, tmp_path):
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
