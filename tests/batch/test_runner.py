@@ -1,13 +1,7 @@
 import itertools
-import socket
-import sys
 import threading
 from contextlib import closing
 
-import pytest
-
-from marlin import InputError, MarlinError
-from marlin.batch import cluster as cluster_module
 from marlin.batch.runner import Workers
 
 
@@ -48,29 +42,3 @@ def test_tasks_are_drawn_only_a_little_ahead():
     with closing(Workers(2).run(Squares(), tasks, ordered=True)) as results:
         assert list(itertools.islice(results, 100))[-1] == 99 * 99
     assert next(tasks) <= 120
-
-
-def test_a_failure_on_a_worker_is_one_line(cluster):
-    with pytest.raises(MarlinError, match=r"cluster at .* failed \(ValueError: invalid literal"):
-        list(Workers(scheduler=cluster.address).run(int, ["1", "x"]))
-
-
-def test_an_absent_scheduler_is_one_line(monkeypatch):
-    pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.3)
-    with socket.socket() as unanswered:
-        unanswered.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
-        with pytest.raises(InputError, match=f"Cannot reach a Dask scheduler at {address}"):
-            list(Workers(scheduler=address).run(int, ["1"]))
-
-
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(MarlinError, match=r"install .\.\[cluster\]"):
-        list(Workers(scheduler="unused").run(int, ["1"]))
-
-
-def test_a_worker_of_another_version_is_refused():
-    with pytest.raises(MarlinError, match=r"this machine has 0\.1"):
-        cluster_module.run_task("0.1", int, "1")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable
@@ -31,7 +32,6 @@ class Cluster:
             self._client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, OverflowError, TypeError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {address}: {_first_line(error)}") from None
-        self._executor = self._client.get_executor(pure=False)
         self._job = job
         self._address = address
         self._notify = notify
@@ -47,7 +47,7 @@ class Cluster:
         return self._threads
 
     def submit(self, task: Any) -> Future[Any]:
-        future: Future[Any] = self._guarded(self._executor.submit, run_task, __version__, self._job, task)
+        future: Future[Any] = self._guarded(self._start, task)
         return future
 
     def result(self, future: Future[Any]) -> Any:
@@ -55,6 +55,15 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+
+    def _start(self, task: Any) -> Future[Any]:
+        # Not `Client.get_executor`: when a worker is lost around the moment that its result is fetched,
+        # that executor mistakes the result for an error, or never answers.
+        remote = self._client.submit(run_task, __version__, self._job, task, pure=False)
+        return asyncio.run_coroutine_threadsafe(self._fetch(remote), self._client.loop.asyncio_loop)
+
+    async def _fetch(self, remote: Any) -> Any:
+        return await self._client.gather(remote, asynchronous=True)
 
     def _guarded(self, call: Callable[..., Any], *arguments: Any) -> Any:
         """Make a call that depends on other machines, where anything may fail."""
