@@ -11,6 +11,11 @@ BUSY_SLOTS = 4096
 NO_SCORE = -100  # in the results of a batch: a full column
 
 
+def lane_count(width: int) -> int:
+    """The SIMD lanes for a board's columns: a power of two, as LLVM shuffles other vectors word by word."""
+    return 1 << (width - 1).bit_length()
+
+
 def scrambled_bits(geometry: Geometry) -> int:
     """How many bits of a key an entry's tag and place must account for between them."""
     return max(TAG_BITS, geometry.bits - 64 if geometry.bits > 64 else geometry.bits)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from marlin.errors import KernelError
 from marlin.geometry import MAX_WIDTH, Geometry
+from marlin.kernel.records import lane_count
 
 PATH = os.path.join(os.path.dirname(__file__), "weights.bin")
 
@@ -31,9 +32,9 @@ NETWORK_ROWS = 64 * PLANES + 2 * ROLES  # one for each input, then each role's t
 ONE = 64  # the fixed-point scale of those rows
 CLIP = 4  # the most that a hidden unit passes on
 
-# A role's weights in the file, and (with a weight for each column in place of the rings) in the kernel.
+# A role's weights in the file, and (with a weight for each lane in place of the rings) in the kernel.
 COST, DOUBT, ODDS_BIAS, COLUMNS_AT = range(FEATURES, FEATURES + 4)
-FILE_STRIDE, KERNEL_STRIDE = COLUMNS_AT + RINGS, COLUMNS_AT + MAX_WIDTH
+FILE_STRIDE, KERNEL_STRIDE = COLUMNS_AT + RINGS, COLUMNS_AT + lane_count(MAX_WIDTH)
 
 
 class Weights(NamedTuple):
@@ -67,7 +68,7 @@ class Weights(NamedTuple):
             own = self.roles[role * FILE_STRIDE : (role + 1) * FILE_STRIDE].tolist()
             rings = own[COLUMNS_AT:]
             spread.extend(own[:COLUMNS_AT])
-            for column in range(MAX_WIDTH):
+            for column in range(KERNEL_STRIDE - COLUMNS_AT):
                 # The outer rings are the columns that fewer lines pass through, on any width.
                 inward = min(column, geometry.width - 1 - column)
                 spread.append(rings[min(max(inward, 0), RINGS - 1)] + 8 * max(inward - RINGS + 1, 0))

@@ -19,12 +19,13 @@ from numba.extending import models, register_model, typeof_impl
 
 from marlin.kernel.machine.primitives import Int, declare, primitive
 from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.records import lane_count
 
 Bits: TypeAlias = int
 """In annotations: a set of cells, on one board or in lanes."""
 
 WIDE = GEOMETRY.bits > 64
-LANES = -(-GEOMETRY.width // 4) * 4
+LANES = lane_count(GEOMETRY.width)
 _WORD = ir.IntType(64)
 _BOARD = ir.IntType(128 if WIDE else 64)
 _WORDS = ir.VectorType(_WORD, LANES)
