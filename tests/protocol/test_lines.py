@@ -13,7 +13,7 @@ def lines_of(*chunks):
     """What the reader makes of a stream that arrives in these pieces."""
     pieces = iter(chunk for chunk in chunks if chunk)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lines, "os", type("Stream", (), {"read": lambda *_: next(pieces, b"")}))
+        patch.setattr(lines, "read_some", lambda *_: next(pieces, b""))
         return [f"! {line}" if isinstance(line, InputError) else line for line in read_lines(0)]
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from typing import BinaryIO
 
 import click
 from rich.text import Text
@@ -18,6 +19,7 @@ from marlin.player import LEVELS, Player
 from marlin.position import Position, column_names, require_unfinished
 from marlin.review.report import best_columns
 from marlin.solver import Solver
+from marlin.waiting import stream_of
 
 MAX_LINE = 200
 REVIEW_MOVES = 5
@@ -80,6 +82,7 @@ class Game:
     ) -> None:
         self.position = start
         self.screen = console()
+        self._input = stream_of(sys.stdin.fileno()) if sys.stdin else None
         self._human = human
         self._opponent = opponent
         self._solver = solver
@@ -118,7 +121,7 @@ class Game:
         self.screen.print(Text(), board_text(self.position), sep="\n")
         before = self.position
         while self.position is before:
-            word = _ask(f"Your move ({self._names[0]}-{self._names[-1]}): ")
+            word = _ask(self._input, f"Your move ({self._names[0]}-{self._names[-1]}): ")
             if word in (None, "q", "quit", "exit"):
                 return False
             try:
@@ -173,12 +176,12 @@ class Game:
             self._solver.load(self.position.width, self.position.height)
 
 
-def _ask(prompt: str) -> str | None:
+def _ask(stream: BinaryIO | None, prompt: str) -> str | None:
     """One line of input, in lower case. None at the end of the input."""
     print(prompt, end="", flush=True)
-    line = rest = sys.stdin.buffer.readline(MAX_LINE) if sys.stdin else b""
-    while len(rest) == MAX_LINE and not rest.endswith(b"\n"):
-        rest = sys.stdin.buffer.readline(MAX_LINE)
+    line = rest = stream.readline(MAX_LINE) if stream else b""
+    while stream and len(rest) == MAX_LINE and not rest.endswith(b"\n"):
+        rest = stream.readline(MAX_LINE)
     if not line or not sys.stdin.isatty():
         print()
     if len(line) == MAX_LINE:

@@ -8,6 +8,7 @@ from marlin.cli.failures import warn
 from marlin.errors import InputError
 from marlin.geometry import Geometry
 from marlin.position import Position
+from marlin.waiting import stream_of
 
 
 class Notation(NamedTuple):
@@ -43,7 +44,7 @@ def text_of(path: str) -> str:
     from marlin.notation.text import MAX_BYTES, decode
 
     if path == "-":
-        data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+        data = stream_of(sys.stdin.fileno()).read(MAX_BYTES + 1) if sys.stdin else b""
     else:
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)

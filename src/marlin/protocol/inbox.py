@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from marlin.errors import InputError
 from marlin.protocol.lines import checked_line, read_lines
+from marlin.waiting import WAKE_SECONDS
 
 MAX_WAITING = 4096
 """With so many commands waiting, reading pauses until some have run."""
@@ -74,7 +75,8 @@ class PipeInbox(Inbox):
     def next(self, prompt: str) -> Request | None:
         print(prompt, end="", flush=True)
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._ended)
+            while not (self._waiting or self._ended):
+                self._changed.wait(WAKE_SECONDS)
             self._changed.notify_all()
             return self._waiting.popleft() if self._waiting else None
 

@@ -1,10 +1,10 @@
 """Lines from a stream of bytes, each handed on as soon as it has arrived."""
 
 import codecs
-import os
 from collections.abc import Iterator
 
 from marlin.errors import InputError
+from marlin.waiting import read_some
 
 MAX_LINE = 65_536
 """The most characters that a line may hold."""
@@ -40,12 +40,12 @@ def read_lines(descriptor: int) -> Iterator[str | InputError]:
 
 def _decoded(descriptor: int) -> Iterator[str]:
     # The descriptor is read directly: a thread that waits in a buffered reader holds its lock at exit.
-    data = os.read(descriptor, MAX_LINE)
+    data = read_some(descriptor, MAX_LINE)
     while (
         0 < len(data) < 4
         and data[0] >= 0xFE
         and b"\n" not in data
-        and (more := os.read(descriptor, MAX_LINE))
+        and (more := read_some(descriptor, MAX_LINE))
     ):
         data += more
     encoding = _encoding_of(data)
@@ -54,7 +54,7 @@ def _decoded(descriptor: int) -> Iterator[str]:
         # Files that were joined end to end each bring their own byte order mark.
         if text := decoder.decode(data).replace("\ufeff", ""):
             yield text
-        data = os.read(descriptor, MAX_LINE)
+        data = read_some(descriptor, MAX_LINE)
     yield decoder.decode(b"", final=True)
 
 

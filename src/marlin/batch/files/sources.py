@@ -19,6 +19,7 @@ from marlin.batch.files.lines import TextFile, is_blank, unzipped
 from marlin.batch.files.rows import Dialect, Notify, Source
 from marlin.batch.files.text import JsonLines, PositionLines
 from marlin.errors import InputError
+from marlin.waiting import stream_of
 
 _NPY, _ZIP, _PARQUET = b"\x93NUMPY", b"PK", b"PAR1"
 _JSON_DOCUMENT = re.compile(r"[\[{]\s*\Z|\[\s*\{")
@@ -39,7 +40,7 @@ def stored(path: Path, scratch: Path) -> Path:
         (scratch / "input").open("wb") as copy,
         open(sys.stdin.fileno() if str(path) == "-" else path, "rb") as pipe,
     ):
-        shutil.copyfileobj(pipe, copy)
+        shutil.copyfileobj(stream_of(pipe.fileno()), copy)
     return scratch / "input"
 
 

@@ -1,0 +1,37 @@
+"""Waiting for input in a way that Ctrl-C always ends.
+
+Python acts on a signal between steps, or when it interrupts a wait. One that comes just before a
+wait begins does neither, and would lie unheeded until the next input. So no wait is long.
+"""
+
+import io
+import os
+import select
+from typing import Any, BinaryIO
+
+WAKE_SECONDS = 0.1
+
+
+def read_some(descriptor: int, most: int) -> bytes:
+    """As `os.read`."""
+    while os.name == "posix" and not select.select([descriptor], [], [], WAKE_SECONDS)[0]:
+        pass
+    return os.read(descriptor, most)
+
+
+def stream_of(descriptor: int) -> BinaryIO:
+    """A buffered reader of an open file. Closing it leaves the file open."""
+    return io.BufferedReader(_Input(descriptor))
+
+
+class _Input(io.RawIOBase):
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = read_some(self._descriptor, len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
