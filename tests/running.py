@@ -12,6 +12,9 @@ MARLIN = [sys.executable, "-m", "marlin"]
 PATIENCE = 180
 """Seconds before a silent process counts as hung. A first run has a kernel to compile."""
 
+UNAIDED = ("--no-book", "--threads", "1")
+"""For a search that must be cut short. With all cores, how long it lasts depends on how many there are."""
+
 DRAWN_GAME = "455714637617614767242476316455122212535333"
 
 

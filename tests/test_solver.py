@@ -114,7 +114,8 @@ def test_a_search_stopped_again_and_again_ends_right(threads):
 
 @pytest.mark.parametrize("by_event", [False, True])
 def test_another_thread_stops_a_search_that_reports_progress(by_event):
-    solver, reports, reported, event = Solver(book=False), [], threading.Event(), threading.Event()
+    solver = Solver(threads=2, book=False)
+    reports, reported, event = [], threading.Event(), threading.Event()
 
     def progress(report):
         reports.append(report)

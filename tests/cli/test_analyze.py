@@ -4,7 +4,7 @@ import re
 
 import oracle
 import pytest
-from running import marlin, on_terminal
+from running import UNAIDED, marlin, on_terminal
 
 SCORES_4433 = [-3, 18, 2, 2, 18, -3, -4]
 
@@ -75,7 +75,7 @@ def test_input_past_the_limit_is_refused():
 
 
 def test_out_of_time_nothing_passes_for_proven():
-    arguments = "", "--no-book", "--time-limit", "0.05"
+    arguments = "", *UNAIDED, "--time-limit", "0.05"
     found = analyze(*arguments)
     assert [found[key] for key in ("proven", "score", "scores", "best_line")] == [False, None, None, None]
     for (lower, upper), score in zip(found["bounds"], [-2, -1, 0, 1, 0, -1, -2], strict=True):

@@ -7,7 +7,7 @@ import sys
 
 import oracle
 import pytest
-from running import PATIENCE, marlin, on_pipes, on_terminal
+from running import PATIENCE, UNAIDED, marlin, on_pipes, on_terminal
 
 from marlin.cli import main, solving
 
@@ -95,14 +95,15 @@ def test_each_line_is_answered_before_the_next_is_sent():
 
 
 def test_a_time_limit_gives_bounds_and_no_score():
-    out, err, status = marlin("solve", "--no-book", "--time-limit", "0.05", "4", "121212")
+    out, err, status = marlin("solve", *UNAIDED, "--time-limit", "0.05", "4", "121212")
     assert (out, status) == ("\n121212 18\n", 1)
     lower, upper = map(int, re.fullmatch(r"Error: argument 1: .* between (\S+) and (\S+)\n", err).groups())
     assert lower <= -1 <= upper
 
 
 def test_ctrl_c_tells_the_bounds_so_far():
-    with on_terminal("solve", "--no-book", "") as talk:
+    # Empty, 7x6 can be solved before any progress shows. 8x5 also scores 1: X wins on move 39 (Tromp).
+    with on_terminal("solve", *UNAIDED, "--size", "8x5", "") as talk:
         talk.until(" nodes ")
         talk.process.send_signal(signal.SIGINT)
         talk.until("Interrupted: proven so far: score ")

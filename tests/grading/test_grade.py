@@ -81,7 +81,8 @@ def test_ctrl_c_is_no_fault_of_the_agent():
 
 
 def test_positions_out_of_time_are_left_out():
-    report = grade(lambda position: 3, [Position("")], solver=Solver(book=False, table_mb=8), time_limit=0.01)
+    solver = Solver(threads=1, book=False, table_mb=8)
+    report = grade(lambda position: 3, [Position("")], solver=solver, time_limit=0.01)
     assert (report.unproven, report.overall.positions) == (1, 0)
 
 

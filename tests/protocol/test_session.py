@@ -6,7 +6,7 @@ import signal
 
 import oracle
 import pytest
-from running import DRAWN_GAME, PATIENCE, marlin, on_pipes, on_terminal, without_notice
+from running import DRAWN_GAME, PATIENCE, UNAIDED, marlin, on_pipes, on_terminal, without_notice
 
 from marlin import __version__
 
@@ -154,7 +154,7 @@ def test_a_level_answers_go_and_a_seed_repeats_it():
 
 
 def test_movetime_gives_one_line_and_marks_what_is_not_proven():
-    out, _ = engine("isready\ngo movetime 30\nposition 4433\ngo movetime 60000\n", "--no-book")
+    out, _ = engine("isready\ngo movetime 30\nposition 4433\ngo movetime 60000\n", *UNAIDED)
     assert re.fullmatch(
         r"readyok\nbestmove \d score \S+ \(not proven\)\nPlayed 4 moves\nbestmove [25] score 18 \(WIN\)\n",
         out,
@@ -162,7 +162,7 @@ def test_movetime_gives_one_line_and_marks_what_is_not_proven():
 
 
 def test_stop_and_isready_act_during_a_search_and_the_rest_waits():
-    with on_pipes("engine", "--no-book") as talk:
+    with on_pipes("engine", *UNAIDED) as talk:
         talk.send("go\n")
         talk.until("Analyzing...\n")
         talk.send("position 4433\nisready\n")
@@ -174,13 +174,13 @@ def test_stop_and_isready_act_during_a_search_and_the_rest_waits():
 
 
 def test_a_stop_sent_with_its_go_is_not_lost_and_spares_later_searches():
-    out, _ = engine("stop\ngo\ngo\nstop\nposition 4433\ngo\n", "--no-book")
+    out, _ = engine("stop\ngo\ngo\nstop\nposition 4433\ngo\n", *UNAIDED)
     assert len(re.findall(STOPPED, out)) == 2
     assert out.endswith(analysis([-3, 18, 2, 2, 18, -3, -4]))
 
 
 def test_ctrl_c_ends_the_engine_on_a_pipe():
-    with on_pipes("engine", "--no-book") as talk:
+    with on_pipes("engine", *UNAIDED) as talk:
         talk.send("isready\ngo\n")
         talk.until("Analyzing...\n")
         talk.process.send_signal(signal.SIGINT)
@@ -190,7 +190,7 @@ def test_ctrl_c_ends_the_engine_on_a_pipe():
 
 @pytest.mark.parametrize("keys", ["\x03", "stop\n"])
 def test_on_a_terminal_the_search_stops_and_the_engine_goes_on(keys):
-    with on_terminal("engine", "--no-book") as talk:
+    with on_terminal("engine", *UNAIDED) as talk:
         talk.until("> ")
         talk.send("go\n")
         talk.until(" nodes ")
