@@ -7,6 +7,7 @@ wait begins does neither, and would lie unheeded until the next input. So no wai
 import io
 import os
 import select
+import sys
 from typing import Any, BinaryIO
 
 WAKE_SECONDS = 0.1
@@ -22,6 +23,11 @@ def read_some(descriptor: int, most: int) -> bytes:
 def stream_of(descriptor: int) -> BinaryIO:
     """A buffered reader of an open file. Closing it leaves the file open."""
     return io.BufferedReader(_Input(descriptor))
+
+
+def standard_input() -> BinaryIO:
+    """A new `stream_of` standard input, which is empty if that is closed."""
+    return stream_of(sys.stdin.fileno()) if sys.stdin else io.BytesIO()
 
 
 class _Input(io.RawIOBase):

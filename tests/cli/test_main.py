@@ -55,6 +55,29 @@ def test_a_closed_pipe_ends_a_command_quietly(arguments):
         assert without_notice(talk.process.stderr.read().decode()) == ""
 
 
+READERS = [
+    ["solve"],
+    ["analyze"],
+    ["review"],
+    ["engine"],
+    ["play"],
+    ["label", "-", "-o", "out.csv", "--force"],
+]
+
+
+@pytest.mark.parametrize("arguments", READERS, ids=lambda arguments: arguments[0])
+@pytest.mark.parametrize("descriptor", [0, 1, 2])
+def test_a_closed_standard_stream_acts_as_the_null_device(arguments, descriptor, tmp_path):
+    def run(redirection):
+        command = ["sh", "-c", f'"$@" {descriptor}{redirection}', "sh", *MARLIN, *arguments]
+        done = subprocess.run(
+            command, input="121212\n", capture_output=True, text=True, cwd=tmp_path, timeout=PATIENCE
+        )
+        return done.returncode, without_notice(done.stderr), [file.read_text() for file in tmp_path.iterdir()]
+
+    assert run(">&-") == run("<>/dev/null")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_full_disk_is_reported():
     with open("/dev/full", "w") as full:

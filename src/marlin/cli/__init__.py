@@ -10,6 +10,7 @@ from marlin.cli.failures import ReportFailures
 def main(arguments: list[str] | None = None) -> None:
     """Run the ``marlin`` command, and exit with its status. The arguments default to the process's."""
     words = sys.argv[1:] if arguments is None else arguments
+    _open_closed_streams()
     with ReportFailures():
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
@@ -24,3 +25,13 @@ def main(arguments: list[str] | None = None) -> None:
         from marlin.cli.group import run
 
         sys.exit(run(words))
+
+
+def _open_closed_streams() -> None:
+    """Put the null device in place of each standard stream that the caller closed.
+
+    In this order each gets its usual descriptor, which would otherwise go to the next file opened.
+    """
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, errors="backslashreplace"))

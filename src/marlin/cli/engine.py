@@ -7,7 +7,6 @@ import click
 from marlin.cli.failures import warn
 from marlin.cli.options import Settings, solver_options
 from marlin.cli.progress import SearchProgress
-from marlin.errors import InputError
 from marlin.protocol.inbox import PipeInbox, TerminalInbox
 from marlin.protocol.session import Session
 
@@ -20,7 +19,5 @@ def command(quiet: bool, settings: Settings) -> None:
 
     This is also what `marlin` does with no arguments. Type `help` for the commands.
     """
-    if sys.stdin is None:
-        raise InputError("The engine reads its commands from standard input, which is closed")
     inbox = TerminalInbox() if sys.stdin.isatty() else PipeInbox(sys.stdin.fileno())
     Session(inbox, settings, warn, SearchProgress).run(quiet)

@@ -44,8 +44,7 @@ class EntryReader:
     def _read_file(self, path: str) -> Iterator[Entry]:
         """The entries of one file; ``-`` is standard input."""
         if path == "-":
-            if sys.stdin is not None:
-                yield from self._read_lines(sys.stdin.fileno(), "")
+            yield from self._read_lines(sys.stdin.fileno(), "")
             return
         if path.lower().endswith(_FOR_LABEL):
             raise InputError(f"{path} is not a text file of positions: 'marlin label' reads other kinds")

@@ -15,8 +15,7 @@ PIPE_CLOSED = 141
 def warn(message: str) -> None:
     """Print one line on stderr. Control characters from the user's input never reach the terminal."""
     line = "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in message)
-    if sys.stderr is not None:
-        print(line, file=sys.stderr, flush=True)
+    print(line, file=sys.stderr, flush=True)
 
 
 class ReportFailures:
@@ -31,8 +30,7 @@ class ReportFailures:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         # Output still in the buffer must meet a closed pipe or a full disk here, not at shutdown.
         try:
-            if sys.stdout is not None:
-                sys.stdout.flush()
+            sys.stdout.flush()
         except OSError as unwritten:
             _discard_output()
             if error is None or isinstance(error, SystemExit):

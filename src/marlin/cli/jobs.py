@@ -27,7 +27,7 @@ class JobProgress:
 
     def __call__(self, done: int, total: int, count: str = "") -> None:
         """Move the bar. `count` is the text beside it, by default the two numbers."""
-        if sys.stderr is None or not sys.stderr.isatty():
+        if not sys.stderr.isatty():
             return
         count = count or f"{done:,} of {total:,}"
         if self._bar is None:

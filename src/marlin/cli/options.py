@@ -110,7 +110,7 @@ def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callab
         @wraps(command)
         def with_position(*arguments: Any, words: tuple[str, ...], notation: Notation, **rest: Any) -> Any:
             if not words and not optional:
-                if sys.stdin is None or sys.stdin.isatty():
+                if sys.stdin.isatty():
                     raise click.UsageError(f"Missing {metavar}: moves such as 4433, a grid or a file.")
                 words = ("-",)
             text = " ".join(words)

@@ -19,7 +19,7 @@ from marlin.player import LEVELS, Player
 from marlin.position import Position, column_names, require_unfinished
 from marlin.review.report import best_columns
 from marlin.solver import Solver
-from marlin.waiting import stream_of
+from marlin.waiting import standard_input
 
 MAX_LINE = 200
 REVIEW_MOVES = 5
@@ -82,7 +82,7 @@ class Game:
     ) -> None:
         self.position = start
         self.screen = console()
-        self._input = stream_of(sys.stdin.fileno()) if sys.stdin else None
+        self._input = standard_input()
         self._human = human
         self._opponent = opponent
         self._solver = solver
@@ -176,11 +176,11 @@ class Game:
             self._solver.load(self.position.width, self.position.height)
 
 
-def _ask(stream: BinaryIO | None, prompt: str) -> str | None:
+def _ask(stream: BinaryIO, prompt: str) -> str | None:
     """One line of input, in lower case. None at the end of the input."""
     print(prompt, end="", flush=True)
-    line = rest = stream.readline(MAX_LINE) if stream else b""
-    while stream and len(rest) == MAX_LINE and not rest.endswith(b"\n"):
+    line = rest = stream.readline(MAX_LINE)
+    while len(rest) == MAX_LINE and not rest.endswith(b"\n"):
         rest = stream.readline(MAX_LINE)
     if not line or not sys.stdin.isatty():
         print()

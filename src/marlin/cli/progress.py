@@ -39,7 +39,7 @@ class SearchProgress:
 
     def __call__(self, progress: Progress) -> None:
         self.latest = progress
-        if progress.seconds < QUIET_SECONDS or sys.stderr is None or not sys.stderr.isatty():
+        if progress.seconds < QUIET_SECONDS or not sys.stderr.isatty():
             return
         from rich.live import Live
         from rich.text import Text

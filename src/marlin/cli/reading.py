@@ -1,14 +1,13 @@
 """Reading a position that a user gave as an argument, a file or standard input."""
 
 import os
-import sys
 from typing import NamedTuple
 
 from marlin.cli.failures import warn
 from marlin.errors import InputError
 from marlin.geometry import Geometry
 from marlin.position import Position
-from marlin.waiting import stream_of
+from marlin.waiting import standard_input
 
 
 class Notation(NamedTuple):
@@ -44,7 +43,7 @@ def text_of(path: str) -> str:
     from marlin.notation.text import MAX_BYTES, decode
 
     if path == "-":
-        data = stream_of(sys.stdin.fileno()).read(MAX_BYTES + 1) if sys.stdin else b""
+        data = standard_input().read(MAX_BYTES + 1)
     else:
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)

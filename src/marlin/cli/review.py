@@ -57,7 +57,7 @@ def review_with_progress(game: Position, solver: Solver, time_limit: float, star
 def _read_game(words: tuple[str, ...], notation: Notation, settings: Settings) -> Position:
     """The game, with a warning if it came as a board: a review judges the order of the moves."""
     text = " ".join(words)
-    if not words and sys.stdin and sys.stdin.isatty():
+    if not words and sys.stdin.isatty():
         raise click.UsageError("Missing GAME: moves such as 4433221, a link or a file.")
     if not words or text == "-" or names_file(text):
         text = text_of(text or "-")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import shutil
-import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from marlin.batch.files.lines import TextFile, is_blank, unzipped
 from marlin.batch.files.rows import Dialect, Notify, Source
 from marlin.batch.files.text import JsonLines, PositionLines
 from marlin.errors import InputError
-from marlin.waiting import stream_of
+from marlin.waiting import standard_input, stream_of
 
 _NPY, _ZIP, _PARQUET = b"\x93NUMPY", b"PK", b"PAR1"
 _JSON_DOCUMENT = re.compile(r"[\[{]\s*\Z|\[\s*\{")
@@ -36,11 +35,12 @@ def stored(path: Path, scratch: Path) -> Path:
         if path.exists() and not path.is_file():
             raise InputError(f"The input {path} is {'a folder, ' if path.is_dir() else ''}not a file")
         return path
-    with (
-        (scratch / "input").open("wb") as copy,
-        open(sys.stdin.fileno() if str(path) == "-" else path, "rb") as pipe,
-    ):
-        shutil.copyfileobj(stream_of(pipe.fileno()), copy)
+    with (scratch / "input").open("wb") as copy:
+        if str(path) == "-":
+            shutil.copyfileobj(standard_input(), copy)
+        else:
+            with path.open("rb") as pipe:
+                shutil.copyfileobj(stream_of(pipe.fileno()), copy)
     return scratch / "input"
 
 
