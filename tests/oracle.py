@@ -17,22 +17,25 @@ def drop(board, column, player):
     return (*board[:column], (*board[column], player), *board[column + 1 :])
 
 
-def wins(board, column, player):
-    """Whether a disc of this player, dropped in this column, makes four in a row."""
-    row = len(board[column])
+def wins(board, column, player, connect=4, cylinder=False):
+    """Whether a disc of this player, dropped in this column, completes a line."""
+    row, width = len(board[column]), len(board)
     for dx, dy in ((1, 0), (0, 1), (1, 1), (1, -1)):
-        run = 1
+        line = {(column, row)}
         for way in (1, -1):
-            x, y = column + way * dx, row + way * dy
-            while 0 <= x < len(board) and 0 <= y < len(board[x]) and board[x][y] == player:
-                run, x, y = run + 1, x + way * dx, y + way * dy
-        if run >= 4:
+            x, y = column, row
+            while True:
+                x, y = (x + way * dx) % width if cylinder else x + way * dx, y + way * dy
+                if not (0 <= x < width and 0 <= y < len(board[x]) and board[x][y] == player):
+                    break
+                line.add((x, y))  # a set, as a row of a cylinder can be met from both ends
+        if len(line) >= connect:
             return True
     return False
 
 
 @cache
-def board_scores(board, height):
+def board_scores(board, height, connect=4, cylinder=False):
     """The score of each column for the side to move; None for a full one."""
     ply, cells = sum(map(len, board)), len(board) * height
     player = 1 + ply % 2
@@ -40,29 +43,30 @@ def board_scores(board, height):
     def after(column):
         if len(board[column]) == height:
             return None
-        if wins(board, column, player):
+        if wins(board, column, player, connect, cylinder):
             return (cells + 1 - ply) // 2
-        return 0 if ply + 1 == cells else -board_score(drop(board, column, player), height)
+        return 0 if ply + 1 == cells else -board_score(drop(board, column, player), height, connect, cylinder)
 
     return tuple(after(column) for column in range(len(board)))
 
 
-def board_score(board, height):
+def board_score(board, height, connect=4, cylinder=False):
     ply = sum(map(len, board))
-    if any(len(discs) < height and wins(board, column, 1 + ply % 2) for column, discs in enumerate(board)):
-        return (len(board) * height + 1 - ply) // 2
-    return max(score for score in board_scores(board, height) if score is not None)
+    for column, discs in enumerate(board):
+        if len(discs) < height and wins(board, column, 1 + ply % 2, connect, cylinder):
+            return (len(board) * height + 1 - ply) // 2
+    return max(score for score in board_scores(board, height, connect, cylinder) if score is not None)
 
 
-def scores(moves, width=7, height=6):
-    return board_scores(columns_of(moves, width), height)
+def scores(moves, width=7, height=6, connect=4, cylinder=False):
+    return board_scores(columns_of(moves, width), height, connect, cylinder)
 
 
-def score(moves, width=7, height=6):
-    return board_score(columns_of(moves, width), height)
+def score(moves, width=7, height=6, connect=4, cylinder=False):
+    return board_score(columns_of(moves, width), height, connect, cylinder)
 
 
-def random_game(rng, plies, width=7, height=6, quiet=0):
+def random_game(rng, plies, width=7, height=6, connect=4, cylinder=False, quiet=0):
     """The moves of a random unfinished game of this length, in which nobody can win at once.
 
     The first `quiet` moves follow a tiling that has no three in a row. Without that, a large board ends
@@ -77,7 +81,8 @@ def random_game(rng, plies, width=7, height=6, quiet=0):
         for column in columns:
             child = drop(board, column, player)
             if len(child[column]) <= height and not any(
-                len(child[reply]) < height and wins(child, reply, 3 - player) for reply in range(width)
+                len(child[reply]) < height and wins(child, reply, 3 - player, connect, cylinder)
+                for reply in range(width)
             ):
                 boards.append(child)
                 moves.append(NAMES[width > 9][column])

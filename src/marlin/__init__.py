@@ -17,6 +17,7 @@ from marlin.errors import (
     MarlinError,
     SearchStopped,
 )
+from marlin.game.rules import Rules
 from marlin.game.score import Bounds
 from marlin.position import Position
 from marlin.solver import Solver
@@ -36,6 +37,7 @@ __all__ = [
     "MarlinError",
     "Position",
     "Progress",
+    "Rules",
     "SearchStopped",
     "Solver",
 ]

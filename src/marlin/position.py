@@ -6,6 +6,7 @@ from operator import index
 
 from marlin.errors import GameOverError, IllegalMoveError, InputError
 from marlin.game.geometry import Geometry, geometry_of
+from marlin.game.rules import Rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ class Position:
     """An immutable Connect Four position, given by its moves. X moves first.
 
     Columns count from 1 in move strings and from 0 as integers. Two positions are equal when
-    their discs are, whatever the order of the moves.
+    their rules and discs are, whatever the order of the moves. `connect` is the length of a winning
+    line, and on a `cylinder` the last column is next to the first.
 
     >>> Position("443").play(2)
     Position('4433')
@@ -36,19 +38,21 @@ class Position:
     # `_mine` holds the discs of the side to move and `_occupied` all discs, laid out by `_geometry`.
     __slots__ = ("_geometry", "_mine", "_moves", "_occupied", "_won")
 
-    def __init__(self, moves: str = "", width: int = 7, height: int = 6) -> None:
-        geometry = geometry_of(width, height)
+    def __init__(
+        self, moves: str = "", width: int = 7, height: int = 6, connect: int = 4, cylinder: bool = False
+    ) -> None:
+        geometry = geometry_of(width, height, connect, cylinder)
         if not isinstance(moves, str):
             raise InputError(f"Moves must be a string such as '4433', not {type(moves).__name__}")
         names = column_names(width)
         mine = occupied = 0
-        won = False
+        won, first_win = False, 2 * geometry.connect - 1
         for number, name in enumerate(moves, 1):
             column = names.find(name)
             if column < 0:
                 raise IllegalMoveError(f"Invalid character {name!r} in move string", number)
             cell = _landing_cell(geometry, occupied, won, column)
-            won = number > 6 and geometry.has_four(mine | cell)
+            won = number >= first_win and geometry.has_line(mine | cell)
             mine, occupied = mine ^ occupied, occupied | cell
         self._geometry: Geometry = geometry
         self._moves: str = moves
@@ -145,6 +149,11 @@ class Position:
         return to_array(self, layout)
 
     @property
+    def rules(self) -> Rules:
+        """The game that is being played."""
+        return self._geometry.rules
+
+    @property
     def width(self) -> int:
         """The number of columns."""
         return self._geometry.width
@@ -225,19 +234,19 @@ class Position:
         child._moves = self._moves + column_names(geometry.width)[column]
         child._mine = self._mine ^ self._occupied
         child._occupied = self._occupied | cell
-        child._won = geometry.has_four(self._mine | cell)
+        child._won = geometry.has_line(self._mine | cell)
         return child
 
     def undo(self) -> Position:
         """The position before the last move."""
         if not self._moves:
             raise InputError("There is no move to undo")
-        return Position(self._moves[:-1], self.width, self.height)
+        return Position(self._moves[:-1], *self.rules)
 
     def mirror(self) -> Position:
         """The position flipped left to right."""
         names = column_names(self.width)
-        return Position(self._moves.translate(str.maketrans(names, names[::-1])), self.width, self.height)
+        return Position(self._moves.translate(str.maketrans(names, names[::-1])), *self.rules)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
@@ -245,14 +254,16 @@ class Position:
         return (self._geometry, self._mine, self._occupied) == (other._geometry, other._mine, other._occupied)
 
     def __hash__(self) -> int:
-        return hash((self.width, self.height, self._mine, self._occupied))
+        return hash((self._geometry.rules, self._mine, self._occupied))
 
-    def __reduce__(self) -> tuple[type[Position], tuple[str, int, int]]:
-        return Position, (self._moves, self.width, self.height)
+    def __reduce__(self) -> tuple[type[Position], tuple[object, ...]]:
+        return Position, (self._moves, *self.rules)
 
     def __repr__(self) -> str:
-        size = "" if self._geometry is geometry_of() else f", width={self.width}, height={self.height}"
-        return f"Position({self._moves!r}{size})"
+        width, height, connect, cylinder = self.rules
+        size = f", width={width}, height={height}" * ((width, height) != (7, 6))
+        variant = f", connect={connect}" * (connect != 4) + ", cylinder=True" * cylinder
+        return f"Position({self._moves!r}{size}{variant})"
 
     def _repr_svg_(self) -> str:
         from marlin.notation.svg import board_svg
@@ -271,7 +282,7 @@ def bitboards(position: Position) -> tuple[Geometry, int, int]:
 
 
 def batch_bitboards(positions: list[Position]) -> tuple[Geometry, list[tuple[int, int]]]:
-    """The geometry and the `bitboards` of one or more unfinished positions, which must be of one size."""
+    """The geometry and the `bitboards` of one or more unfinished positions, which must share their rules."""
     require_unfinished(positions[0])
     geometry = positions[0]._geometry
     full = geometry.board

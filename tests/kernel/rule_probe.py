@@ -3,7 +3,7 @@
 from marlin.kernel.machine.bits import count, lane
 from marlin.kernel.machine.memory import board_at, increase, record
 from marlin.kernel.machine.primitives import routine
-from marlin.kernel.proofs.pairing import assured_score, held_cells, open_fours
+from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.proofs.tactics import can_hold, discs_to_win
 from marlin.kernel.rules.board import CELLS, COLUMNS, WIDTH, child_in, play, root_node
 from marlin.kernel.search.table import LIMIT, Place, look_up, remember
@@ -17,7 +17,7 @@ def analyze_batch(thread):
         mine, occupied = board_at(job.boards, 2 * index), board_at(job.boards, 2 * index + 1)
         ply, children = count(occupied), play(mine, occupied, root_node(mine, occupied).replies & COLUMNS)
         held = held_cells(children, ply)
-        dangers = open_fours(children, held)
+        dangers = open_lines(children, held)
         for column in range(WIDTH):
             child = child_in(children, column)
             job.scores[index * WIDTH + column] = NO_SCORE

@@ -73,8 +73,8 @@ def _winning_columns(
     """The columns whose top disc may have won the game. None if nobody has four in a row."""
     padded = b"".join([stack.rjust(geometry.stride, b"\0") for stack in reversed(stacks)])
     last_discs = int(padded.translate(_BITS_OF[last_player]), 2)
-    won = geometry.has_four(last_discs)
-    if geometry.has_four(int(padded.translate(_BITS_OF[3 - last_player]), 2)):
+    won = geometry.has_line(last_discs)
+    if geometry.has_line(int(padded.translate(_BITS_OF[3 - last_player]), 2)):
         if won:
             raise InputError("Both players have four in a row, but a game ends at the first")
         raise InputError(
@@ -86,7 +86,7 @@ def _winning_columns(
     columns = [
         column
         for column, stack in enumerate(stacks)
-        if stack and not geometry.has_four(last_discs & ~geometry.cell(column, len(stack) - 1))
+        if stack and not geometry.has_line(last_discs & ~geometry.cell(column, len(stack) - 1))
     ]
     if not columns:
         raise InputError(

@@ -35,7 +35,7 @@ def choose_by_sight(position: Position, among: Sequence[int], sight: int, dice: 
 
 def _result(geometry: Geometry, mine: int, occupied: int, cell: int, sight: int) -> int:
     """How a disc on this cell ends within `sight` plies: above 0 in a win, sooner higher; 0 in nothing."""
-    if sight >= 1 and geometry.has_four(mine | cell):
+    if sight >= 1 and geometry.has_line(mine | cell):
         return sight
     theirs, occupied = mine ^ occupied, occupied | cell
     replies = geometry.playable(occupied)

@@ -37,7 +37,7 @@ class StopSignal(Protocol):
 
 
 class Solver:
-    """Proves scores, on boards of any supported size.
+    """Proves scores, on boards of any supported size and rules.
 
     >>> Solver().analyze(Position("121212")).best_moves
     (0,)
@@ -180,7 +180,7 @@ class Solver:
         return tuple(line)
 
     def solve_many(self, positions: Iterable[Position]) -> list[int]:
-        """The score of each position, from a compiled loop on all threads. They must be of one size."""
+        """The score of each position, from a compiled loop on all threads. They must share their rules."""
         return self._many(positions, every_move=False)
 
     def analyze_many(self, positions: Iterable[Position]) -> list[tuple[int | None, ...]]:
@@ -224,9 +224,9 @@ class Solver:
         )
         return label_boards(self, boards, options, weak, time_limit)
 
-    def load(self, width: int = 7, height: int = 6) -> None:
-        """Load the kernel and the table for a board size now, so that no search has to."""
-        geometry = geometry_of(width, height)
+    def load(self, width: int = 7, height: int = 6, connect: int = 4, cylinder: bool = False) -> None:
+        """Load the kernel and the table for some rules now, so that no search has to."""
+        geometry = geometry_of(width, height, connect, cylinder)
         self._book(geometry)
         self._engine(geometry).prepare()
 

@@ -29,9 +29,9 @@ class Result(NamedTuple):
 def run_suite(solver: Solver, geometry: Geometry) -> Iterator[Result]:
     """Solve the suite, from its latest positions to its earliest."""
     rng = random.Random(0)
-    solver.load(geometry.width, geometry.height)
+    solver.load(*geometry.rules)
     for ply in (geometry.cells - empty for empty in _EMPTY_CELLS if empty <= geometry.cells):
-        positions = [random_position(rng, ply, geometry.width, geometry.height) for _ in range(_POSITIONS)]
+        positions = [random_position(rng, ply, *geometry.rules) for _ in range(_POSITIONS)]
         nodes, started = solver.nodes, time.perf_counter()
         for position in positions:
             solver.solve(position)

@@ -57,7 +57,7 @@ def cache_folder() -> str:
 def object_file(build: Build) -> bytes:
     """A build's object file, from the cache or the compiler."""
     recipe = repr((build.text(), _processor(), _compiler_versions())).encode() + _sources()
-    name = f"{build.program.rpartition('.')[2]}-{build.geometry}-{_digest(recipe).hex()}.bin"
+    name = f"{build.program.rpartition('.')[2]}-{build.geometry.rules.size}-{_digest(recipe).hex()}.bin"
     path = os.path.join(cache_folder(), name)
     with suppress(OSError), open(path, "rb") as file:
         checksum, code = file.read(_DIGEST_SIZE), file.read()

@@ -9,16 +9,20 @@ from marlin.kernel.machine.bits import each, lane, on_stack
 from marlin.kernel.machine.memory import WORDS_TYPE, Words, record
 from marlin.kernel.machine.numbers import Units, clipped, row, weighted_squares
 from marlin.kernel.machine.primitives import Int, kernel, routine
+from marlin.kernel.machine.target import uses
 from marlin.kernel.ordering.features import SITES, is_forcing, look_at, view_at, with_move, with_question
 from marlin.kernel.ordering.ranks import role_of, weights_of
-from marlin.kernel.proofs.pairing import assured_score, held_cells, open_fours
-from marlin.kernel.rules.board import CELLS, CHILD_TYPE, COLUMNS, Child, child_in, play
+from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
+from marlin.kernel.rules.board import CELLS, CHILD_TYPE, COLUMNS, CONNECT, Child, child_in, play
 from marlin.kernel.shared.records import ThreadState
 from marlin.kernel.shared.sites import COST_OF_FAILURE, COST_OF_SUCCESS, ODDS, OUTPUTS, STATES
 from marlin.kernel.shared.weights import CAUTION, CLIP, DOUBT, ONE, OUTPUT_ONE
 
 FREE, HOPELESS = -3 * 256, 24 * 256
 """The prices of a move that is proven to beat alpha, and of one that is proven not to."""
+
+HAS_NETWORK = uses("network") and CONNECT == 4
+"""The networks know only lines of four."""
 
 _TO_256THS = (ONE * ONE * OUTPUT_ONE // 256).bit_length() - 1
 
@@ -47,7 +51,7 @@ def judge(thread: ThreadState, prices: Words, columns: int, parent: Child, ply: 
     shared = with_question(view, rows, ply, alpha)
     lanes = play(mine, parent.occupied, parent.replies & COLUMNS)
     held = held_cells(lanes, ply)
-    children, dangers = on_stack(lanes), on_stack(open_fours(lanes, held))
+    children, dangers = on_stack(lanes), on_stack(open_lines(lanes, held))
     best_odds = -(1 << 30)
     for column in each(columns):
         child = child_in(children, column)

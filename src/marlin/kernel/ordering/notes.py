@@ -11,7 +11,7 @@ from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import BUILD, GEOMETRY
 from marlin.kernel.ordering.features import SITES, is_forcing, look_at, view_at, with_move, with_question
 from marlin.kernel.ordering.ranks import role_of
-from marlin.kernel.proofs.pairing import held_cells, open_fours
+from marlin.kernel.proofs.pairing import held_cells, open_lines
 from marlin.kernel.rules.board import Child
 from marlin.kernel.shared.records import ThreadState
 from marlin.kernel.shared.sites import OUTPUTS
@@ -52,7 +52,7 @@ def note(
             look_at(thread, parent.mine ^ parent.occupied, parent.occupied, ply)
             units, dangers = (
                 with_question(view, thread.network, ply, alpha),
-                open_fours(child, held_cells(child, ply)),
+                open_lines(child, held_cells(child, ply)),
             )
             with_move(view, row, units, thread.network, parent, child, dangers, ply)
             set_byte(row, SITES + OUTPUTS, 3 * (2 * role_of(ply, alpha) + is_forcing(child)))

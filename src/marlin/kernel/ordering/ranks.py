@@ -19,8 +19,9 @@ from marlin.kernel.rules.board import (
     HEIGHT,
     RISING,
     Child,
-    fours,
     half_filled,
+    lines,
+    lines_through,
     playable_cells,
 )
 from marlin.kernel.shared.records import ThreadState
@@ -45,17 +46,16 @@ def weights_of(thread: ThreadState, ply: int, alpha: int) -> Words:
 @kernel
 def _blocked(parent: Child, move: Bits, step: int) -> tuple[Bits, Bits]:
     """The opponent's open lines in one direction that this move blocks, and those that were half filled."""
-    pairs = move | (move >> step)
-    through_move = pairs | (pairs >> 2 * step)
-    open_lines = fours(BOARD ^ parent.occupied ^ parent.mine, step)
-    return through_move & open_lines, through_move & (open_lines & half_filled(parent.mine, step))
+    through_move = lines_through(move, step)
+    still_open = lines(BOARD ^ parent.occupied ^ parent.mine, step)
+    return through_move & still_open, through_move & (still_open & half_filled(parent.mine, step))
 
 
 @kernel
 def feature_ranks(
     thread: ThreadState, parent: Child, children: Child, dangers: Bits, ply: int, alpha: int
 ) -> Ranks:
-    """How promising each move is. `dangers` has the fours that a pairing leaves open after each."""
+    """How promising each move is. `dangers` has the lines that a pairing leaves open after each."""
     weights, move, threats = weights_of(thread, ply, alpha), children.move, children.threats
     useful = threats & ~(parent.threats << 1)  # a threat right above the opponent's comes too late
     playable = playable_cells(children.occupied)

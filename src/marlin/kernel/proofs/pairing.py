@@ -1,9 +1,13 @@
 """Proofs without search: the player who has just moved pairs up the empty cells, and answers each
 opposing disc with its partner. Some cells are then *held* for certain; the rest are conceded. If the
-opponent can make no four from what is conceded, the player cannot lose.
+opponent can make no line from what is conceded, the player cannot lose.
 
 Rows are named from the top, so that the rules hold on boards of any height: the top row is "even",
 the next "odd", and so on down. On an even height these are the usual names.
+
+Every rule holds for any length of line, and on a cylinder. `held_cells` reasons only about whose turn
+it is and how cells stack in a column, and the rules change neither. Lines come in only through `lines`
+and the threats, which follow the rules. The one step that compares two lines is in `open_lines`.
 """
 
 from marlin.kernel.machine.bits import Bits, board, count, if_any
@@ -20,8 +24,8 @@ from marlin.kernel.rules.board import (
     RISING,
     UP,
     Child,
-    any_fours,
-    fours,
+    any_lines,
+    lines,
     lowest,
     playable_cells,
     under,
@@ -64,36 +68,38 @@ def held_cells(child: Child, ply: int) -> Bits:
 
 
 @kernel
-def open_fours(child: Child, held: Bits) -> Bits:
-    """The first cell of each four that the opponent might still make before I make one.
+def open_lines(child: Child, held: Bits) -> Bits:
+    """The first cell of each line that the opponent might still make before I make one.
 
-    Cells fill from the bottom. So the opponent gets no cell above a threat that I hold, and no four
-    above one of mine that has the same columns and direction: I win first.
+    Cells fill from the bottom. So the opponent gets no cell above a threat that I hold, and no line
+    above one of mine that has the same columns and direction: I win first. Two lines of one direction
+    whose first cells share a column share all their columns, whatever their length and across the seam
+    too, and in each of those columns the one line is higher by the same number of rows.
     """
     mine = child.mine | held
     theirs = (child.occupied ^ child.mine) | ((BOARD ^ child.occupied ^ held) & under(child.threats & held))
     return (
-        fours(theirs, UP)
-        | (fours(theirs, ACROSS) & under(fours(mine, ACROSS)))
-        | (fours(theirs, RISING) & under(fours(mine, RISING)))
-        | (fours(theirs, FALLING) & under(fours(mine, FALLING)))
+        lines(theirs, UP)
+        | (lines(theirs, ACROSS) & under(lines(mine, ACROSS)))
+        | (lines(theirs, RISING) & under(lines(mine, RISING)))
+        | (lines(theirs, FALLING) & under(lines(mine, FALLING)))
     )
 
 
 @kernel
 def assured_score(child: Child, held: Bits, ply: int) -> int:
-    """The least that my move at `ply` scores, given that it leaves no `open_fours`.
+    """The least that my move at `ply` scores, given that it leaves no `open_lines`.
 
-    The opponent cannot win, so I draw at least, and win if the held cells give me a four. If they hold
-    threats, the opponent must play under one once the cells further down are used up. And a four whose
+    The opponent cannot win, so I draw at least, and win if the held cells give me a line. If they hold
+    threats, the opponent must play under one once the cells further down are used up. And a line whose
     empty cells have 2k rows above them is made with at least 2k cells to spare, which scores k + 1.
     """
     if not _DISTANCES:
-        return 1 if any_fours(child.mine | held) else 0
+        return 1 if any_lines(child.mine | held) else 0
     score = 0
     if child.threats & held:
         further_down = (BOARD ^ child.occupied) & under((child.threats & held) >> 1)
         score = win_at(ply + count(further_down) + 2)
-    while 2 * score < HEIGHT and any_fours(child.mine | (held & ((BOTTOM << (HEIGHT - 2 * score)) - BOTTOM))):
+    while 2 * score < HEIGHT and any_lines(child.mine | (held & ((BOTTOM << (HEIGHT - 2 * score)) - BOTTOM))):
         score += 1
     return score

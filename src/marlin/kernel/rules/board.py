@@ -8,6 +8,8 @@ from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import GEOMETRY
 
 WIDTH, HEIGHT, CELLS, STRIDE = GEOMETRY.width, GEOMETRY.height, GEOMETRY.cells, GEOMETRY.stride
+CONNECT, CYLINDER = GEOMETRY.connect, GEOMETRY.cylinder
+_BITS, _RING = GEOMETRY.bits, GEOMETRY.ring
 
 # The distance in bits between neighbours on a line.
 UP, ACROSS, RISING, FALLING = 1, STRIDE, STRIDE + 1, STRIDE - 1
@@ -17,6 +19,7 @@ BOARD = board(GEOMETRY.board)
 BOTTOM = board(GEOMETRY.bottom)
 LID = board(GEOMETRY.bottom << HEIGHT)  # the spare bit on top of each column
 COLUMNS = lanes(GEOMETRY.columns)
+_WHOLE_RING = board((1 << GEOMETRY.bits) - 1)
 _FIRST_COLUMN_AND_LID = board((1 << STRIDE) - 1)
 
 _win_score = kernel(score.win_score)
@@ -61,38 +64,81 @@ def whole_columns(cells: Bits) -> Bits:
 
 
 @kernel
-def fours(discs: Bits, step: int) -> Bits:
-    """The first cell of each four in a row in one direction."""
-    pairs = discs & (discs >> step)
-    return pairs & (pairs >> 2 * step)
+def ahead(cells: Bits, distance: int) -> Bits:
+    """The bits that have one of these cells so far ahead of them. Some may be off the board."""
+    if CYLINDER:
+        turn = distance % _RING
+        return ((cells >> turn) | (cells << (_RING - turn))) & _WHOLE_RING if turn else cells
+    return cells >> distance if distance < _BITS else cells & NOTHING
 
 
 @kernel
-def any_fours(discs: Bits) -> Bits:
-    """The first cell of each four in a row."""
-    return fours(discs, UP) | fours(discs, ACROSS) | fours(discs, RISING) | fours(discs, FALLING)
+def behind(cells: Bits, distance: int) -> Bits:
+    """The bits that have one of these cells so far behind them. Some may be off the board."""
+    if CYLINDER:
+        return ahead(cells, _RING - distance % _RING)
+    return cells << distance if distance < _BITS else cells & NOTHING
+
+
+@kernel
+def lines(discs: Bits, step: int) -> Bits:
+    """The first cell of each winning line in one direction.
+
+    A line that would leave the board at the top or the bottom has a spare bit among its cells, and
+    no disc is there. That holds across a cylinder's seam too, as every column has its spare bit.
+    """
+    runs = discs & ahead(discs, step)
+    if CONNECT > 3:
+        runs &= ahead(runs, 2 * step)
+    return runs if CONNECT == 4 else runs & ahead(runs, (1 if CONNECT == 3 else CONNECT - 4) * step)
+
+
+@kernel
+def any_lines(discs: Bits) -> Bits:
+    """The first cell of each winning line."""
+    return lines(discs, UP) | lines(discs, ACROSS) | lines(discs, RISING) | lines(discs, FALLING)
+
+
+@kernel
+def lines_through(cells: Bits, step: int) -> Bits:
+    """The first cell of each line in one direction that holds any of these cells, on the board or not."""
+    spans = cells | ahead(cells, step)
+    if CONNECT > 3:
+        spans |= ahead(spans, 2 * step)
+    return spans if CONNECT == 4 else spans | ahead(spans, (1 if CONNECT == 3 else CONNECT - 4) * step)
 
 
 @kernel
 def half_filled(discs: Bits, step: int) -> Bits:
-    """The first cell of each line of four that holds at least two of these discs."""
-    both, either = discs & (discs >> step), discs | (discs >> step)
-    return both | (both >> 2 * step) | (either & (either >> 2 * step))
+    """The first cell of each line whose first four cells hold at least two of these discs."""
+    both, either = discs & ahead(discs, step), discs | ahead(discs, step)
+    return both | ahead(both, 2 * step) | (either & ahead(either, 2 * step))
 
 
 @kernel
 def _completions(discs: Bits, step: int) -> Bits:
-    before, after = discs << step, discs >> step
-    pairs = discs & before
-    return ((pairs << step) & (after | (discs << 3 * step))) | (
-        (pairs >> 2 * step) & (before | (discs >> 3 * step))
-    )
+    """The bits that have ``CONNECT - 1`` discs in a row around them, on one side or on both."""
+    if CONNECT == 4:  # The loop below, with the pairs shared.
+        before, after = behind(discs, step), ahead(discs, step)
+        pairs = discs & before
+        return (behind(pairs, step) & (after | behind(discs, 3 * step))) | (
+            ahead(pairs, 2 * step) & (before | ahead(discs, 3 * step))
+        )
+    # Horner's scheme for: a run of 1 behind and the rest ahead, or of 2 behind and the rest ahead, or...
+    run = behind(discs, step)
+    cells = run | ahead(discs, (CONNECT - 1) * step)
+    for length in range(2, CONNECT):
+        run &= behind(discs, length * step)
+        cells = run | (cells & ahead(discs, (CONNECT - length) * step))
+    return cells
 
 
 @kernel
 def threats_of(discs: Bits, occupied: Bits) -> Bits:
-    """The empty cells, playable or not, that would complete a four for these discs."""
-    cells = (discs << 1) & (discs << 2) & (discs << 3)
+    """The empty cells, playable or not, that would complete a winning line for these discs."""
+    cells = discs << 1
+    for depth in range(2, CONNECT):
+        cells &= discs << depth
     cells |= _completions(discs, ACROSS) | _completions(discs, RISING) | _completions(discs, FALLING)
     return cells & (BOARD ^ occupied)
 

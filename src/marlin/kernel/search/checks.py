@@ -7,7 +7,7 @@ from marlin.kernel.rules.board import (
     BOARD,
     BOTTOM,
     Child,
-    any_fours,
+    any_lines,
     playable_cells,
     safe_moves,
     threats_of,
@@ -22,7 +22,7 @@ def check_node(parent: Child, ply: int) -> None:
         mine, occupied = parent.mine ^ parent.occupied, parent.occupied
         assert not ((occupied & ~BOARD) | ((occupied + BOTTOM) & occupied)), "a disc floats"
         assert count(occupied) == ply and count(mine) == ply // 2, "the discs do not add up to the ply"
-        assert not (any_fours(mine) | any_fours(parent.mine)), "the game is over"
+        assert not (any_lines(mine) | any_lines(parent.mine)), "the game is over"
         assert not threats_of(mine, occupied) & playable_cells(occupied), "a win at once was missed"
         assert parent.threats == threats_of(parent.mine, occupied), "the threats are stale"
         assert parent.replies == safe_moves(occupied, parent.threats), "the safe moves are stale"

@@ -15,8 +15,9 @@ from marlin.kernel.machine.memory import (
 from marlin.kernel.machine.numbers import best_column
 from marlin.kernel.machine.primitives import Int, kernel, routine
 from marlin.kernel.machine.target import BUILD, uses
+from marlin.kernel.ordering.network import HAS_NETWORK
 from marlin.kernel.ordering.ranks import feature_ranks
-from marlin.kernel.proofs.pairing import held_cells, open_fours
+from marlin.kernel.proofs.pairing import held_cells, open_lines
 from marlin.kernel.rules.board import (
     CELLS,
     COLUMNS,
@@ -39,7 +40,7 @@ from marlin.kernel.search.table import LIMIT
 from marlin.kernel.shared.records import NO_SCORE, Job, ThreadState
 
 _THREAD = record(ThreadState)
-_MIRRORS, _NETWORK = uses("mirror"), uses("network")
+_MIRRORS = uses("mirror")
 _NEAR_PLIES = 16  # so close to the horizon, an entry is not worth the wait for main memory
 _UNJUDGED_PLIES = 14 if BUILD.notes else 18  # nor a move worth asking the network about
 _UNSHARED_PLIES = 24  # and a subtree is not worth splitting between threads
@@ -66,7 +67,7 @@ def _prepare(thread: ThreadState, root: Child, ply: int, probe: int) -> None:
     # A probe far from 0 looks less far ahead, so its small subtrees begin sooner.
     horizon = CELLS - 2 * max(probe, -probe - 1)
     thread.near_from = horizon - _NEAR_PLIES
-    thread.judge_until = horizon - _UNJUDGED_PLIES if _NETWORK else -1
+    thread.judge_until = horizon - _UNJUDGED_PLIES if HAS_NETWORK else -1
     thread.share_until = -1
     if thread.job.threads > 1:
         thread.share_until = max(horizon - _UNSHARED_PLIES, ply + 4)
@@ -126,8 +127,8 @@ def advise(thread: ThreadState) -> int:
     probe = next_probe(thread, root, ply, job.floor, job.ceiling)
     children = play(mine, occupied, root.replies & COLUMNS)
     columns = columns_with(children.move)
-    ranks = feature_ranks(thread, root, children, open_fours(children, held_cells(children, ply)), ply, probe)
-    if _NETWORK:
+    ranks = feature_ranks(thread, root, children, open_lines(children, held_cells(children, ply)), ply, probe)
+    if HAS_NETWORK:
         ranks += network_ranks(thread, columns, root, ply, probe, 0)
     for place in range(count(columns)):
         job.order[place] = best_column(ranks, columns)

@@ -8,7 +8,7 @@ from marlin.kernel.machine.target import uses
 from marlin.kernel.ordering.history import favourites, reward
 from marlin.kernel.ordering.notes import note
 from marlin.kernel.ordering.ranks import feature_ranks, history_ranks
-from marlin.kernel.proofs.pairing import assured_score, held_cells, open_fours
+from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.proofs.tactics import can_hold, discs_to_win, wins_in_two
 from marlin.kernel.rules.board import CHILD_TYPE, COLUMNS, Child, all_but_one, child_in, play, win_at
 from marlin.kernel.search.checks import check_bounds, check_node
@@ -44,7 +44,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
         if not child.replies:
             return win_at(ply + 2)
         cells = held_cells(child, ply)
-        if not open_fours(child, cells):
+        if not open_lines(child, cells):
             assured = assured_score(child, cells, ply)
             if assured > alpha:
                 return assured
@@ -72,7 +72,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
 
     # Step 5. A pairing of the empty cells may prove a move good enough with no search.
     held = held_cells(children, ply)
-    dangers = open_fours(children, held)
+    dangers = open_lines(children, held)
     for column in each(columns & ~columns_with(dangers)):
         assured = assured_score(child_in(children, column), lane(held, column), ply)
         if assured > alpha:

@@ -4,11 +4,11 @@ from marlin.kernel.machine.bits import columns_with
 from marlin.kernel.machine.memory import per_column
 from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import uses
-from marlin.kernel.ordering.network import judge
+from marlin.kernel.ordering.network import HAS_NETWORK, judge
 from marlin.kernel.rules.board import CELLS, COLUMNS, Child, win_at
 from marlin.kernel.shared.records import ThreadState
 
-_LAST_GUESSED_PLY = CELLS - 22 if uses("network") and uses("guess") else -1
+_LAST_GUESSED_PLY = CELLS - 22 if HAS_NETWORK and uses("guess") else -1
 _QUICK_PLIES = 14
 
 

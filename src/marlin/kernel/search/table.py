@@ -22,7 +22,7 @@ from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, low_
 from marlin.kernel.machine.memory import Words, advance, exchange, load, prefetch, store
 from marlin.kernel.machine.primitives import either, kernel
 from marlin.kernel.machine.target import GEOMETRY, uses
-from marlin.kernel.rules.board import Child, all_but_one, mirrored
+from marlin.kernel.rules.board import ACROSS, CYLINDER, WIDTH, Child, ahead, all_but_one, mirrored
 from marlin.kernel.shared.records import TAG_BITS, ThreadState, bucket_words, scrambled_bits
 
 LIMIT = 63  # beyond any score
@@ -62,6 +62,17 @@ def next_keys(children: Child) -> Bits:
 
 
 @kernel
+def _least_turn(key: Bits) -> Bits:
+    """The least key among a cylinder's turns and their mirror images. They have its lines, so its score."""
+    least, image = key, mirrored(key)
+    for _ in range(WIDTH):
+        key, image = ahead(key, ACROSS), ahead(image, ACROSS)
+        least = key if key < least else least
+        least = image if image < least else least
+    return least
+
+
+@kernel
 def place_of(thread: ThreadState, key: Bits, ply: int) -> Place:
     """Where the entry of a position at this ply belongs. Mirror images, having one score, may share it."""
     table, buckets = thread.near, thread.near_buckets
@@ -70,6 +81,8 @@ def place_of(thread: ThreadState, key: Bits, ply: int) -> Place:
         if _ALWAYS_MIRROR or thread.mirrors:
             image = mirrored(key)
             key = image if image < key else key
+        if CYLINDER and thread.mirrors:
+            key = _least_turn(key)
     short = low_word(key)
     if WIDE:
         short = high_word(key) ^ scale(short * _GOLDEN, 1 << (SCRAMBLED_BITS - 2))

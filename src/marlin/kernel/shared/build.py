@@ -25,12 +25,12 @@ class Build(NamedTuple):
     def text(self) -> str:
         """The build as a Python literal."""
         geometry = self.geometry
-        return repr(((geometry.width, geometry.height, geometry.stride), *self[1:]))
+        return repr((tuple(geometry.rules), geometry.stride, *self[1:]))
 
     @classmethod
     def parse(cls, text: str) -> "Build":
         """The build that `text` wrote."""
         from ast import literal_eval
 
-        shape, *rest = literal_eval(text)
-        return cls(Geometry(*shape), *rest)
+        (width, height, connect, cylinder), stride, *rest = literal_eval(text)
+        return cls(Geometry(width, height, stride, connect=connect, cylinder=cylinder), *rest)
