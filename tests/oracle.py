@@ -66,6 +66,25 @@ def score(moves, width=7, height=6, connect=4, cylinder=False):
     return board_score(columns_of(moves, width), height, connect, cylinder)
 
 
+def quick_score(moves, width, height, connect, cylinder, plies):
+    """The score if the game is decided within so many plies, or else None. It suits boards still empty."""
+    board, left = columns_of(moves, width), width * height - len(moves)
+    for length in range(1, min(plies, left) + 1):
+        if ends_within(board, length, height, connect, cylinder):
+            return (left - length + 2) // 2 * (1 if length % 2 else -1)
+    return None
+
+
+def ends_within(board, plies, height, connect, cylinder):
+    """Whether the player who makes the last of so many plies can force a win by then."""
+    player = 1 + sum(map(len, board)) % 2
+    columns = [column for column, discs in enumerate(board) if len(discs) < height]
+    if any(wins(board, column, player, connect, cylinder) for column in columns):
+        return plies % 2 == 1
+    ends = (ends_within(drop(board, c, player), plies - 1, height, connect, cylinder) for c in columns)
+    return plies > 1 and bool(columns) and (any(ends) if plies % 2 else all(ends))
+
+
 def random_game(rng, plies, width=7, height=6, connect=4, cylinder=False, quiet=0):
     """The moves of a random unfinished game of this length, in which nobody can win at once.
 

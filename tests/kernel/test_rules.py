@@ -7,37 +7,47 @@ from pathlib import Path
 import oracle
 import pytest
 
-from marlin import Position
+from marlin import Position, Rules
 from marlin.game.geometry import geometry_of
 from marlin.kernel.host.engine import Engine, pack
 from marlin.kernel.shared.records import NO_SCORE
 from marlin.position import bitboards
 
+WIDE, WRAPPED = Rules(9, 7), Rules(5, 6, 4, True)
+MORE = [Rules(6, 6, 5), Rules(7, 5, 5, True), Rules(6, 6, 6, True), Rules(4, 7, 4, True), Rules(4, 6, 3)]
 
-@pytest.fixture(scope="module", params=[(9, 7), (7, 6), (6, 5), (4, 7)], ids=str)
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        *(WIDE, Rules(7, 6), Rules(6, 5), Rules(4, 7), WRAPPED),
+        *(pytest.param(rules, marks=pytest.mark.slow) for rules in MORE),
+    ],
+    ids=str,
+)
 def probed(request, tmp_path_factory):
     """The probe's kernel, and late positions as moves and as bitboards."""
-    width, height = request.param
-    rng = random.Random(width)
-    games = [oracle.random_game(rng, width * height - rng.randint(4, 14), width, height) for _ in range(400)]
+    rules = request.param
+    rng, cells = random.Random(rules.width), rules.width * rules.height
+    games = [oracle.random_game(rng, cells - rng.randint(4, 14), *rules) for _ in range(400)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MARLIN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))  # it does not watch the probe
         patch.syspath_prepend(Path(__file__).parent)
-        engine = Engine(geometry_of(width, height), 1, program="rule_probe")
-    yield engine, games, [bitboards(Position(moves, width, height))[1:] for moves in games]
+        engine = Engine(geometry_of(*rules), 1, program="rule_probe")
+    yield engine, games, [bitboards(Position(moves, *rules))[1:] for moves in games]
     oracle.board_scores.cache_clear()
 
 
 def test_no_pairing_claims_more_than_the_oracle_allows(probed):
     engine, games, boards = probed
-    width, height, cells = engine.geometry.width, engine.geometry.height, engine.geometry.cells
+    rules, cells = engine.geometry.rules, engine.geometry.cells
     claims = engine.analyze_boards(boards)
 
     kinds = Counter()
     for moves, claimed in zip(games, claims, strict=True):
         for column, claim in enumerate(claimed):
             if claim is not None:
-                score = oracle.scores(moves, width, height)[column]
+                score = oracle.scores(moves, *rules)[column]
                 assert claim <= score, (moves, column)
                 kinds["follow-up" if (cells - len(moves)) % 2 else "odd", min(claim, 2)] += claim == score
     # Follow-up proves draws, wins and quicker wins. With an odd number of cells left, the odd-column
@@ -51,7 +61,7 @@ def test_the_tactics_find_exactly_the_quick_wins_and_losses(probed):
     for moves, answer in zip(games, engine.solve_boards(boards), strict=True):
         left = size.cells - len(moves)
         if answer != NO_SCORE and 5 < left < 12:
-            score = oracle.score(moves, size.width, size.height)
+            score = oracle.score(moves, *size.rules)
             discs = min((left + 1) // 2 - score + 1, 4) if score > 0 else 4
             loses_in_two = score == -((left - 2) // 2)
             assert divmod(answer, 2) == (discs, not loses_in_two), moves
@@ -59,7 +69,19 @@ def test_the_tactics_find_exactly_the_quick_wins_and_losses(probed):
     assert kinds == {(2, False), (3, False), (4, False), (4, True)}
 
 
-@pytest.mark.parametrize("probed", [(9, 7)], indirect=True, ids=str)
+@pytest.mark.parametrize("probed", [WIDE], indirect=True, ids=str)
 def test_threads_never_read_half_of_each_others_wide_entries(probed):
     engine, _, boards = probed
     assert list(engine.run_batch("check_batch", pack(boards[:4]), 4, None)) == [0] * 4
+
+
+@pytest.mark.parametrize("probed", [WRAPPED], indirect=True, ids=str)
+def test_positions_share_an_entry_only_with_turns_of_the_cylinder_which_score_alike(probed):
+    engine, games, _ = probed
+    names = "12345"
+    orders = [(way + way)[turn : turn + 5] for way in (names, names[::-1]) for turn in range(5)]
+    for moves in [moves for moves in games if len(moves) > 20][:40]:
+        images = [moves.translate(str.maketrans(names, order)) for order in orders]
+        boards = [bitboards(Position(image, *WRAPPED))[1:] for image in images]
+        assert set(engine.run_batch("turn_batch", pack(boards), 1, None)) == {min(map(sum, boards))}
+        assert len({oracle.score(image, *WRAPPED) for image in images}) == 1

@@ -62,7 +62,7 @@ def next_keys(children: Child) -> Bits:
 
 
 @kernel
-def _least_turn(key: Bits) -> Bits:
+def least_turn(key: Bits) -> Bits:
     """The least key among a cylinder's turns and their mirror images. They have its lines, so its score."""
     least, image = key, mirrored(key)
     for _ in range(WIDTH):
@@ -82,7 +82,7 @@ def place_of(thread: ThreadState, key: Bits, ply: int) -> Place:
             image = mirrored(key)
             key = image if image < key else key
         if CYLINDER and thread.mirrors:
-            key = _least_turn(key)
+            key = least_turn(key)
     short = low_word(key)
     if WIDE:
         short = high_word(key) ^ scale(short * _GOLDEN, 1 << (SCRAMBLED_BITS - 2))

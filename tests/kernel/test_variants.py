@@ -1,0 +1,90 @@
+"""Connect-N and the cylinder: the kernel's scores against the oracle, and the empty boards."""
+
+import random
+
+import oracle
+import pytest
+
+from marlin import Position, Rules, Solver
+from marlin.game.score import last_move, sign
+
+SLOW = pytest.mark.slow
+IN_CI = [Rules(5, 4, 3), Rules(5, 4, 4, True), Rules(7, 6, 5)]
+# An even height, an odd one, and a board of two words.
+EVERY_KIND = [
+    Rules(width, height, connect, cylinder)
+    for connect, cylinder in ((3, False), (3, True), (4, True), (5, False), (5, True), (6, False), (6, True))
+    for width, height in ((7, 6), (6, 5), (8, 8))
+]
+EDGES = [
+    Rules(4, 4, 4, True),  # a line is a whole row
+    Rules(8, 7, 4, True),  # the ring is a whole word
+    Rules(8, 15, 5, True),  # and two whole words
+    Rules(12, 4, 6, True),  # a diagonal's shift crosses many columns
+    Rules(4, 15, 6),  # a line's shift is longer than the word
+]
+
+
+def late_scores(rules, count):
+    """Games with few cells left, and their scores."""
+    rng, cells = random.Random(str(rules)), rules.width * rules.height
+    tiled = rules.connect == 4 and cells > 42
+    for _ in range(count):
+        plies = cells - rng.randint(5, 11)
+        moves = oracle.random_game(rng, plies, *rules, quiet=tiled * (plies - 8))
+        yield moves, oracle.score(moves, *rules)
+
+
+def early_scores(rules, count):
+    """The same for connect-3, where hardly any game lasts: games decided within a few plies."""
+    rng = random.Random(str(rules))
+    while count:
+        moves = oracle.random_game(rng, rng.randint(3, 14), *rules)
+        if (score := oracle.quick_score(moves, *rules, plies=6)) is not None:
+            count -= 1
+            yield moves, score
+
+
+@pytest.mark.parametrize(
+    ("rules", "count"),
+    [
+        *((rules, 150) for rules in IN_CI),
+        *(pytest.param(rules, 1000, marks=SLOW) for rules in EVERY_KIND),
+        *(pytest.param(rules, 300, marks=SLOW) for rules in EDGES),
+    ],
+    ids=str,
+)
+def test_random_positions(rules, count):
+    small = rules.width * rules.height <= 20
+    expected = list((late_scores if rules.connect > 3 or small else early_scores)(rules, count))
+    oracle.board_scores.cache_clear()
+    positions, scores = [Position(moves, *rules) for moves, _ in expected], [score for _, score in expected]
+    assert len(set(map(sign, scores))) > 1, "the positions all end alike"
+    solver = Solver(threads=2, table_mb=16)
+    assert solver.solve_many(positions) == scores
+    solver.clear()
+    assert [solver.analyze(position.mirror()).score for position in positions[:50]] == scores[:50]
+
+
+# From a plain solver that shares nothing with Marlin: the move on which X wins, or None for a draw.
+EMPTY_BOARDS = {
+    Rules(4, 4, 3): 9,
+    Rules(5, 4, 3): 9,
+    Rules(5, 5, 3): 9,
+    Rules(7, 6, 3): 9,
+    Rules(4, 5, 3): 11,
+    Rules(5, 4, 5): None,
+    Rules(5, 5, 5): None,
+    Rules(6, 5, 5): None,
+    Rules(5, 4, 4, True): None,
+    Rules(6, 4, 4, True): None,
+    Rules(5, 5, 4, True): None,
+}
+
+
+@pytest.mark.parametrize(
+    "rules", [pytest.param(rules, marks=() if rules in IN_CI else SLOW) for rules in EMPTY_BOARDS], ids=str
+)
+def test_empty_boards(rules):
+    score = Solver().solve(Position("", *rules))
+    assert (last_move(score, rules.width * rules.height, 0) if score else None) == EMPTY_BOARDS[rules]
