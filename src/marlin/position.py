@@ -66,6 +66,8 @@ class Position:
         *,
         width: int | None = None,
         height: int | None = None,
+        connect: int | None = None,
+        cylinder: bool | None = None,
         layout: str | None = None,
         zero_based: bool = False,
         first: str | int | None = None,
@@ -78,6 +80,7 @@ class Position:
         """Read a move list, a link, a grid or a printed array. docs/notation.md lists the forms.
 
         A board gives one of the move orders that reach it. `first` names the discs that moved first.
+        A rule that is left out is the text's own, if it states one, or else the standard game's.
 
         >>> Position.parse("1. d1 d2 2. e1 c1")
         Position('4453')
@@ -90,6 +93,8 @@ class Position:
             text,
             width=width,
             height=height,
+            connect=connect,
+            cylinder=cylinder,
             layout=layout,
             zero_based=zero_based,
             first=first,
@@ -111,6 +116,8 @@ class Position:
         *,
         width: int | None = None,
         height: int | None = None,
+        connect: int | None = None,
+        cylinder: bool | None = None,
         first: str | int | None = None,
         symbols: str | Sequence[object] | None = None,
         planes: str | Sequence[str] | None = None,
@@ -133,6 +140,8 @@ class Position:
             array,
             width=width,
             height=height,
+            connect=connect,
+            cylinder=cylinder,
             layout=layout,
             first=first,
             symbols=symbols,

@@ -179,7 +179,7 @@ FLOATING = [0] * 31 + [1] + [0] * 10
         ("a.csv", "1," + "4" * 3 * MAX_LINE, "too long"),
         ("a.jsonl", json.dumps({"board": FLOATING}), "d2"),
         ("a.jsonl", json.dumps({"board": [0] * 40 + [1, 1]}), "count"),
-        ("a.jsonl", json.dumps({"board": flat(A), "inarow": 5}), "inarow"),
+        ("a.jsonl", json.dumps({"board": flat(A), "inarow": 7}), "inarow is 7"),
         ("a.jsonl", '{"moves": null}', "position is missing"),
         ("a.jsonl", '{"id": 4453}', "--field"),
         ("a.jsonl", '{"moves": "44', "not valid JSON"),

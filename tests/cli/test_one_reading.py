@@ -171,11 +171,11 @@ def test_a_turn_field_is_obeyed_whoever_began(label, field, names):
 
 def test_the_rules_in_a_table_are_obeyed(label):
     small = oracle.random_game(random.Random(1), 12, 5, 4)
-    table = f"moves,rows,columns,inarow\n{small},4,5,4\n{EVEN[0]},,,\n{small},4,5,5\n"
+    table = f"moves,rows,columns,inarow\n{small},4,5,4\n{EVEN[0]},,,\n{small},4,5,7\n"
     rows = label("a.csv", table)[2]
     assert found(rows) == [list(oracle.scores(small, 5, 4)), *scores(EVEN[:1]), None]
     assert "inarow" in rows[2]["error"]
-    arrays = saved(np.savez, boards=np.array(list(map(marks, EVEN))), inarow=5)
+    arrays = saved(np.savez, boards=np.array(list(map(marks, EVEN))), inarow=7)
     assert "inarow" in label("a.npz", arrays, "--force")[1]
 
 

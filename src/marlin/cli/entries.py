@@ -12,9 +12,10 @@ from itertools import chain
 
 from marlin.cli.reading import Notation, names_file
 from marlin.errors import InputError
-from marlin.game.geometry import Geometry, geometry_of
+from marlin.game.geometry import Geometry
 from marlin.position import Position, column_names, require_unfinished
 from marlin.protocol.lines import read_lines
+from marlin.solver.settings import Settings
 
 Entry = tuple[str, Position | InputError]
 """A place, such as ``line 3``, and the unfinished position there or the reason why there is none."""
@@ -26,8 +27,8 @@ class EntryReader:
     def __init__(self, notation: Notation, size: Geometry | None) -> None:
         self._notation = notation
         self._size = size
-        self._geometry = size or geometry_of()
-        self._plain_allowed = notation == Notation()
+        self._geometry = Settings(size=size, connect=notation.connect, cylinder=notation.cylinder).geometry
+        self._plain_allowed = notation._replace(connect=None, cylinder=None) == Notation()
 
     def read(self, arguments: Iterable[str]) -> Iterator[Entry]:
         """The entries of each argument in turn: a position, a file, or ``-`` for standard input."""
@@ -100,7 +101,7 @@ class EntryReader:
         if not self._plain_allowed:
             return None
         try:
-            position = Position(text, self._geometry.width, self._geometry.height)
+            position = Position(text, *self._geometry.rules)
         except InputError:
             return None
         return None if position.is_over else position

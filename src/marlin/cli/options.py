@@ -18,7 +18,7 @@ from typing import Any
 import click
 
 from marlin.cli.reading import Notation, names_file, text_of
-from marlin.game.geometry import parse_size
+from marlin.game.geometry import MAX_CONNECT, MIN_CONNECT, parse_size
 from marlin.solver import MAX_THREADS
 from marlin.solver.settings import Settings
 
@@ -28,6 +28,7 @@ __all__ = [
     "Settings",
     "notation_options",
     "position_argument",
+    "rules_options",
     "solver_options",
     "threads_option",
 ]
@@ -57,10 +58,41 @@ threads_option = click.option(
 )
 
 
-def solver_options(command: Command) -> Command:
-    """Add ``--threads``, ``--table-mb``, ``--book``, ``--no-book`` and ``--size``; pass ``settings``."""
+def rules_options(
+    size_help: str = "Board size, width first.  [default: 7x6]",
+) -> Callable[[Command], Command]:
+    """Add ``--size``, ``--connect`` and ``--cylinder``; pass ``settings`` that hold nothing else."""
 
-    @click.option("--size", metavar="WxH", help="Board size, width first.  [default: 7x6]")
+    def decorate(command: Command) -> Command:
+        @click.option("--size", metavar="WxH", help=size_help)
+        @click.option(
+            "--connect",
+            type=click.IntRange(MIN_CONNECT, MAX_CONNECT),
+            metavar="N",
+            help="So many discs in a line win, not four.",
+        )
+        @click.option("--cylinder", is_flag=True, help="The last column is next to the first.")
+        @wraps(command)
+        def with_rules(*arguments: Any, size: object, connect: object, cylinder: object, **rest: Any) -> Any:
+            return command(*arguments, settings=_rules_asked(), **rest)
+
+        return with_rules
+
+    return decorate
+
+
+def _rules_asked() -> Settings:
+    """What the running command's `rules_options` say, if it has them."""
+    given = click.get_current_context().params
+    size, connect, cylinder = given.get("size"), given.get("connect"), given.get("cylinder") or None
+    geometry = None if size is None else parse_size(size, connect or 4, bool(cylinder))
+    return Settings(size=geometry, connect=connect, cylinder=cylinder)
+
+
+def solver_options(command: Command) -> Command:
+    """Add `rules_options`, ``--threads``, ``--table-mb``, ``--book`` and ``--no-book``; pass ``settings``."""
+
+    @rules_options()
     @threads_option
     @click.option(
         "--table-mb", type=click.IntRange(min=1), metavar="MB", help="Size of the transposition table."
@@ -70,7 +102,7 @@ def solver_options(command: Command) -> Command:
     @wraps(command)
     def with_settings(
         *arguments: Any,
-        size: str | None,
+        settings: Settings,
         threads: int | None,
         table_mb: int | None,
         book: str | None,
@@ -79,8 +111,8 @@ def solver_options(command: Command) -> Command:
     ) -> Any:
         if book is not None and no_book:
             raise click.UsageError("--book and --no-book contradict each other.")
-        geometry = None if size is None else parse_size(size)
-        settings = Settings(threads, table_mb, not no_book if book is None else book, geometry)
+        chosen = not no_book if book is None else book
+        settings = settings._replace(threads=threads, table_mb=table_mb, book=chosen)
         return command(*arguments, settings=settings, **rest)
 
     return with_settings
@@ -110,7 +142,8 @@ def notation_options(command: Command) -> Command:
     @click.option("--first", metavar="SYMBOL", help="The symbol of the player who moved first on a board.")
     @wraps(command)
     def with_notation(*arguments: Any, **rest: Any) -> Any:
-        notation = Notation(*map(rest.pop, Notation._fields))
+        rules, own = _rules_asked(), [name for name in Notation._fields if name not in Settings._fields]
+        notation = Notation(*map(rest.pop, own))._replace(connect=rules.connect, cylinder=rules.cylinder)
         return command(*arguments, notation=notation, **rest)
 
     return with_notation
@@ -135,8 +168,7 @@ def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callab
             text = " ".join(words)
             if text == "-" or names_file(text):
                 text = text_of(text)
-            size = click.get_current_context().params.get("size")
-            position = notation.read(text, None if size is None else parse_size(size))
+            position = notation.read(text, _rules_asked().size)
             return command(*arguments, position=position, **rest)
 
         return with_position

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from marlin.cli.failures import warn
 from marlin.errors import InputError
@@ -29,13 +29,14 @@ class Notation(NamedTuple):
     bottom_first: bool = False
     top_first: bool = False
     column_major: bool = False
+    connect: int | None = None
+    cylinder: bool | None = None
 
     def options(self, size: Geometry | None) -> Options:
         """The same, checked, as the notation package takes them."""
         from marlin.notation.options import options_of
 
-        sides: dict[str, Any] = {"width": size.width, "height": size.height} if size else {}
-        return options_of(**sides | self._asdict())
+        return options_of(**self._asdict()).on(size)
 
     def read(self, text: str, size: Geometry | None, place: str = "") -> Position:
         """The position in a text of any notation. What had to be assumed is noted on stderr.

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from marlin.datafiles.values import as_list
 from marlin.errors import InputError
-from marlin.game.geometry import Geometry, geometry_of
+from marlin.game.geometry import Geometry
 from marlin.notation.detect import RowValues
 from marlin.notation.options import options_of
 from marlin.notation.reading import Options
 from marlin.notation.recover import cell_name
+from marlin.notation.rules import RULE_FIELDS
 from marlin.notation.text import field_name, quote
-from marlin.notation.turns import RULE_FIELDS, TURN_FIELDS
+from marlin.notation.turns import TURN_FIELDS
 
 BATCH_ROWS = 8192
 _BATCH_LENGTH = 1 << 20
@@ -43,18 +44,19 @@ class Dialect(NamedTuple):
     column_major: bool = False
     blank_is_board: bool = False
     """Whether a blank line of plain text is the empty board, as it is for ``marlin solve``."""
+    connect: int | None = None
+    cylinder: bool | None = None
 
     @property
     def geometry(self) -> Geometry:
-        """The size given, or 7x6."""
-        return self.size or geometry_of()
+        """The rules given, with the standard game's for the rest."""
+        return Options(connect=self.connect, cylinder=self.cylinder).on(self.size).geometry
 
     @property
     def options(self) -> Options:
         """What bears on a single position. A bad value is refused."""
         stated = {name: value for name, value in self._asdict().items() if name not in _OF_THE_FILE}
-        size: dict[str, Any] = {"width": self.size.width, "height": self.size.height} if self.size else {}
-        return options_of(**size | stated)
+        return options_of(**stated).on(self.size)
 
     def position_fields(self, names: Iterable[str]) -> list[str]:
         """Those of a row's fields that hold its position, going by their names in any case."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from marlin.datafiles.rows import Batch
 from marlin.datafiles.values import as_list
 from marlin.errors import InputError
-from marlin.game.geometry import Geometry
+from marlin.game.geometry import Geometry, geometry_of
 from marlin.notation import detect
 from marlin.notation.advice import SAMPLE_ROWS
 from marlin.notation.arrays import decode
@@ -36,6 +36,7 @@ FEWEST_ROWS = 64
 Places = NDArray[np.intp]
 
 _BOARD_BYTES = 128
+_RULE_BYTES = np.array([0, 1, -2, -1])
 _SEPARATED = re.compile(r"[0-9](?:(?:, ?| )[0-9])+|\[[0-9](?:, ?[0-9])+\]")
 _WITHOUT_SEPARATORS = str.maketrans("", "", "[], ")
 _AS_DIGITS = b"0123456789".ljust(256, b"?")
@@ -46,7 +47,8 @@ class Boards(NamedTuple):
 
     numbers: NDArray[np.int64]
     boards: NDArray[np.int8]
-    """For each row its width, height and cells, as in `Grids`, then zeros. A bad row has only zeros."""
+    """For each row its width and height, its cells as in `Grids`, zeros, and two bytes that are zero in the
+    standard game: the line's length less four, and the cylinder. A bad row has only zeros."""
     errors: NDArray[np.object_]
 
     @staticmethod
@@ -58,8 +60,20 @@ class Boards(NamedTuple):
 
 def packed(position: Position) -> bytes:
     """A position as a row of `Boards.boards`."""
+    width, height, connect, cylinder = position.rules
     cells = (cell for row in position.grid for cell in row)
-    return bytes((position.width, position.height, *cells)).ljust(_BOARD_BYTES, b"\0")
+    return bytes((width, height, *cells)).ljust(_BOARD_BYTES - 2, b"\0") + bytes(
+        ((connect - 4) % 256, cylinder)
+    )
+
+
+def by_rules(boards: NDArray[np.int8]) -> Iterator[tuple[Geometry, Places]]:
+    """Each game that some `Boards.boards` are of, with its rows."""
+    codes = np.ascontiguousarray(boards[:, _RULE_BYTES]).view(np.uint32).ravel()
+    for code in np.unique(codes[codes > 0]).tolist():
+        places = np.flatnonzero(codes == code)
+        width, height, longer, cylinder = boards[places[0], _RULE_BYTES].tolist()
+        yield geometry_of(width, height, 4 + longer, cylinder), places
 
 
 class _Games(NamedTuple):
@@ -84,9 +98,9 @@ class Sorted(NamedTuple):
         """The rows under the settled options."""
         found = Boards.blank(self.numbers)
 
-        def put(places: Places, grids: Grids) -> None:
-            _, height, width = grids.shape
-            found.boards[places, :2] = width, height
+        def put(places: Places, grids: Grids, geometry: Geometry) -> None:
+            width, height, connect, cylinder = geometry.rules
+            found.boards[np.ix_(places, _RULE_BYTES)] = width, height, connect - 4, cylinder
             found.boards[places, 2 : 2 + width * height] = grids.reshape(len(grids), width * height)
 
         def read(place: int, reader: Callable[[Any, Options], Any], value: Any) -> None:
@@ -100,12 +114,12 @@ class Sorted(NamedTuple):
             legal, grids = games.from_zero if options.zero_based else games.from_one, games.grids
             if options.zero_based:
                 grids = np.where(games.from_one[:, None, None], np.roll(grids, 1, axis=2), grids)
-            put(games.places[legal], grids[legal])
+            put(games.places[legal], grids[legal], options.geometry)
             for place, digits in zip(games.places[~legal], games.digits[~legal], strict=True):
                 read(place, detect.read_value, digits.decode())
         for places, stack in self.stacks:
             proven = prover(grids := stack.under(options), stack.like.geometry)
-            put(places[proven], grids[proven])
+            put(places[proven], grids[proven], stack.like.geometry)
             for index in np.flatnonzero(~proven).tolist():
                 read(places[index], read_board, stack.board(index))
         for place, value in self.rest.items():
@@ -215,7 +229,7 @@ def _played(values: Sequence[Any], options: Options, prover: Prover) -> _Games |
         return None
     columns = codes[places].view(np.int8) - (ord("0") + from_one[places, None].view(np.int8))
     grids, fitted = _dropped(columns, geometry)
-    fitted[fitted] = prover(grids[fitted], geometry)  # with no four at the end, there was none on the way
+    fitted[fitted] = prover(grids[fitted], geometry)  # with no line at the end, there was none on the way
     places = places[fitted]
     return _Games(places, digits[places], grids[fitted], from_one[places], from_zero[places])
 

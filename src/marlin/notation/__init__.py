@@ -17,6 +17,8 @@ def read_position(
     *,
     width: int | None = None,
     height: int | None = None,
+    connect: int | None = None,
+    cylinder: bool | None = None,
     layout: str | None = None,
     zero_based: bool = False,
     first: str | int | None = None,
@@ -37,6 +39,8 @@ def read_position(
     options = options_of(
         width=width,
         height=height,
+        connect=connect,
+        cylinder=cylinder,
         layout=layout,
         zero_based=zero_based,
         first=first,

@@ -38,6 +38,7 @@ def advice(values: Sequence[Any], options: Options) -> str:
         if texts and 2 * sum(bool(re.search(pattern, text)) for text in texts) > len(texts):
             return f"This looks like {name}, which Marlin does not read: give moves, a grid or an array"
     blank = Options(options.width, options.height, zero_based=options.zero_based)
+    blank = blank._replace(connect=options.connect, cylinder=options.cylinder)
     allowed = len(values) // 10
     found: dict[tuple[Position | None, ...], Stated] = {}
     for stated in _candidates(values, blank):

@@ -80,7 +80,7 @@ def parse(part: Any, options: Options) -> Board | Reading:
         return part
     if isinstance(part, str):
         if not (options.arrays_only or options.zero_based) and moves.is_plain(part, size := options.geometry):
-            return Reading(Position(part, size.width, size.height))
+            return Reading(Position(part, *size.rules))
         return _read_text(part, options)
     if isinstance(part, list | tuple) or getattr(part, "ndim", None):
         return _read_list(part, options)
@@ -222,8 +222,8 @@ def _read_flat_board(values: list[Any], options: Options) -> Board | None:
             return _read_as("signed" if "-1" in kinds else "kaggle", shape, values, options)
     elif kinds <= _CELL_NUMBERS:
         raise InputError(
-            f"These {len(values)} numbers are not moves, and a {geometry} board has {geometry.cells} cells: "
-            "give --layout or --size if they are another kind of board"
+            f"These {len(values)} numbers are not moves, and a {geometry.rules.size} board has "
+            f"{geometry.cells} cells: give --layout or --size if they are another kind of board"
         )
     return None
 

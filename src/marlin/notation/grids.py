@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from marlin.errors import InputError
-from marlin.game.geometry import MIN_SIDE, Geometry, geometry_of
+from marlin.game.geometry import MIN_SIDE, Geometry
 from marlin.notation.boards import UNSEEN, Board
 from marlin.notation.drawings import RULE, Row, cells_of, is_column_labels
 from marlin.notation.reading import Options, Turn
@@ -176,5 +176,5 @@ def _size_of(rows: list[Row], options: Options, whole: bool) -> tuple[Geometry, 
         raise InputError(f"{shown}: give --layout columns if each line is a column, or else --size 6x7")
     if options.sized or not whole or min(width, height) < MIN_SIDE:
         raise InputError(f"{shown}, which does not fit a {geometry} board: give --size for another")
-    geometry = geometry_of(width, height)
+    geometry = options.board(width, height)
     return geometry, [f"Assumed a {geometry} board, as the grid shows; --size overrides"]

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from marlin.errors import InputError
-from marlin.game.geometry import Geometry, geometry_of
+from marlin.game.geometry import Geometry
 from marlin.notation.boards import Board
 from marlin.notation.reading import Options
 from marlin.notation.recover import cell_name, upside_down
@@ -128,7 +128,7 @@ def geometry_for(shape: tuple[int, ...], layout: Layout, options: Options) -> Ge
         width, height = (shape[layout.axes.index(axis)] for axis in "cr")
         # Shown the standard board on its side, suspect the layout before believing in a 6x7 board.
         if (height, width) != (geometry.width, geometry.height) and min(width, height) >= 4:
-            other = geometry_of(width, height)
+            other = options.board(width, height)
             if layout.shape(other) == shape:
                 return other
     wanted = f"{prod(expected)} cells" if layout.flat else f"shape {expected}"

@@ -5,6 +5,7 @@ import re
 from marlin.errors import IllegalMoveError, InputError
 from marlin.game.geometry import Geometry, parse_size
 from marlin.notation.reading import Options, Reading
+from marlin.notation.rules import with_rule, with_size
 from marlin.notation.spreadsheet import refuse_rounded, restore_digits
 from marlin.notation.text import quote
 from marlin.position import Position, column_names
@@ -34,15 +35,11 @@ def read_link(text: str, options: Options) -> Reading:
         raise InputError("A link must hold one position, as pos=4453 or moves=4453")
     for size in map(parse_size, query.get("size", ())):
         options = with_size(options, size, "link")
+    for name in ("connect", "cylinder"):
+        for value in query.get(name, ()):
+            options = with_rule(options, name, value, f"the link's {name}")
     reading = read_moves(found.pop().strip(), options._replace(zero_based=False))
     return reading.assuming("Assumed that the link counts columns from 1") if options.zero_based else reading
-
-
-def with_size(options: Options, size: Geometry, source: str) -> Options:
-    """The options with the size that the input itself states, which must agree with the user's."""
-    if options.width not in (None, size.width) or options.height not in (None, size.height):
-        raise InputError(f"The {source} is for a {size} board, not {options.geometry}: give --size {size}")
-    return options._replace(width=size.width, height=size.height)
 
 
 def is_game_record(text: str) -> bool:
@@ -76,7 +73,7 @@ def read_moves(text: str, options: Options) -> Reading:
 def _read_list(text: str, options: Options) -> Reading:
     geometry = options.geometry
     if text in ("", "-"):
-        return Reading(Position("", geometry.width, geometry.height))
+        return Reading(Position("", *geometry.rules))
     # On a wide board "10,0" is two moves.
     digits = restore_digits(text) if geometry.width <= 9 or "," not in text else None
     if digits is not None:
@@ -142,7 +139,7 @@ def _in_numbered_order(text: str) -> list[str]:
 def play(tokens: list[str], options: Options) -> Position:
     """The position after these moves: all numbers, all letters or all squares."""
     geometry = options.geometry
-    position = Position("", geometry.width, geometry.height)
+    position = Position("", *geometry.rules)
     heights = [0] * geometry.width
     for number, token in enumerate(tokens, 1):
         column, row = _column_and_row(token, number, geometry, bool(options.zero_based))

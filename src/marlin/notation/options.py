@@ -16,6 +16,8 @@ def options_of(
     *,
     width: int | None = None,
     height: int | None = None,
+    connect: int | None = None,
+    cylinder: bool | None = None,
     layout: str | None = None,
     zero_based: bool | None = None,
     first: str | int | None = None,
@@ -45,6 +47,8 @@ def options_of(
         None if planes is None else _planes(planes),
         bool(top_first) if top_first or bottom_first else None,
         bool(column_major),
+        connect=connect,
+        cylinder=cylinder,
     )
 
 

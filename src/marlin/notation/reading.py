@@ -73,6 +73,11 @@ class Options(NamedTuple):
     """From the record that holds the position."""
     settled: Settled | None = None
     """From the file that holds it."""
+    connect: int | None = None
+    cylinder: bool | None = None
+    connect_from: str = ""
+    """The field that stated `connect`, unless the user did. So with `cylinder_from`."""
+    cylinder_from: str = ""
 
     @property
     def arrays_only(self) -> bool:
@@ -91,5 +96,23 @@ class Options(NamedTuple):
 
     @property
     def geometry(self) -> Geometry:
-        """The size given, or else the standard one."""
-        return geometry_of(7 if self.width is None else self.width, 6 if self.height is None else self.height)
+        """The rules given, with the standard game's for the rest."""
+        return self.board(7 if self.width is None else self.width, 6 if self.height is None else self.height)
+
+    def board(self, width: int, height: int) -> Geometry:
+        """A board of some size, under the other rules given."""
+        connect, cylinder = self.connect, self.cylinder
+        return geometry_of(
+            width, height, 4 if connect is None else connect, cylinder is not None and cylinder
+        )
+
+    def on(self, size: Geometry | None) -> "Options":
+        """The options with a size that was asked for, and with its other rules if they are unusual."""
+        if size is None:
+            return self
+        return self._replace(
+            width=size.width,
+            height=size.height,
+            connect=self.connect or (None if size.connect == 4 else size.connect),
+            cylinder=self.cylinder or size.cylinder or None,
+        )

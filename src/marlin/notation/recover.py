@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from marlin.errors import InputError
-from marlin.game.geometry import Geometry
+from marlin.game.geometry import MIN_CONNECT, Geometry
 from marlin.position import Position, column_names
 
 MAX_TRIES = 1_000_000
@@ -16,6 +16,11 @@ _BITS_OF = {1: bytes.maketrans(b"\0\1\2", b"010"), 2: bytes.maketrans(b"\0\1\2",
 def cell_name(column: int, row: int) -> str:
     """A cell as players write it, such as d1. Both arguments count from 0, rows from the bottom."""
     return f"{chr(ord('a') + column)}{row + 1}"
+
+
+def line_name(connect: int) -> str:
+    """A winning line in words, such as ``four in a row``."""
+    return f"{('three', 'four', 'five', 'six')[connect - MIN_CONNECT]} in a row"
 
 
 def floating_disc(cells: bytes, width: int) -> str | None:
@@ -64,21 +69,22 @@ def recover(cells: bytes, geometry: Geometry, names: Sequence[str] = "XO") -> Po
             f"This board cannot arise: no order of alternating moves, {names[0]} first, reaches it{hint}"
         )
     letters = column_names(width)
-    return Position("".join([letters[column] for column in order]), width, geometry.height)
+    return Position("".join([letters[column] for column in order]), *geometry.rules)
 
 
 def _winning_columns(
     stacks: list[bytes], geometry: Geometry, last_player: int, names: Sequence[str], hint: str
 ) -> list[int] | None:
-    """The columns whose top disc may have won the game. None if nobody has four in a row."""
+    """The columns whose top disc may have won the game. None if nobody has a line."""
+    line = line_name(geometry.connect)
     padded = b"".join([stack.rjust(geometry.stride, b"\0") for stack in reversed(stacks)])
     last_discs = int(padded.translate(_BITS_OF[last_player]), 2)
     won = geometry.has_line(last_discs)
     if geometry.has_line(int(padded.translate(_BITS_OF[3 - last_player]), 2)):
         if won:
-            raise InputError("Both players have four in a row, but a game ends at the first")
+            raise InputError(f"Both players have {line}, but a game ends at the first")
         raise InputError(
-            f"{names[2 - last_player]} has four in a row, but by the disc count "
+            f"{names[2 - last_player]} has {line}, but by the disc count "
             f"{names[last_player - 1]} moved last, after the game was won{hint}"
         )
     if not won:
@@ -91,7 +97,7 @@ def _winning_columns(
     if not columns:
         raise InputError(
             f"No last move explains the win of {names[last_player - 1]}: "
-            "four in a row remain whichever top disc is taken back"
+            f"{line} remain whichever top disc is taken back"
         )
     return columns
 

@@ -27,7 +27,7 @@ def read_replay(replay: Mapping[str, Any], options: Options) -> Reading:
 def _read_steps(steps: Any, options: Options) -> Reading:
     """The game from the boards: an action may be a dummy, or an illegal last move."""
     geometry = options.geometry
-    position = Position("", geometry.width, geometry.height)
+    position = Position("", *geometry.rules)
     try:
         boards = [list(step[0]["observation"]["board"]) for step in steps]
     except (KeyError, IndexError, TypeError):

@@ -6,42 +6,24 @@ from numbers import Real
 from typing import Any
 
 from marlin.errors import InputError
-from marlin.game.geometry import geometry_of
-from marlin.notation.moves import with_size
 from marlin.notation.reading import Options, Turn
+from marlin.notation.rules import with_rules
 from marlin.notation.symbols import colour_of, symbol_of
-from marlin.notation.text import field_name, quote
+from marlin.notation.text import field_name
 
 TURN_FIELDS = ("to_play", "mark", "current_player", "to_move", "side_to_move")
-RULE_FIELDS = ("configuration", "rows", "columns", "inarow", "x_in_row")
 
 _NUMBERED_PLAYER = re.compile(r"PLAYER[ _]?([012])")
 
 
 def with_fields(record: Mapping[str, Any], options: Options) -> Options:
-    """The options with what a record says of the turn and the rules. Only four in a row is accepted."""
+    """The options with what a record says of the turn and the rules."""
     fields = {field_name(name): value for name, value in record.items() if isinstance(name, str)}
     for name in TURN_FIELDS:
         if isinstance(value := fields.get(name), str | Real) and (symbol := symbol_of(value)):
             options = options._replace(turn=Turn(name, symbol[:24]))
             break
-    for name in ("configuration", "openspielgameparameters"):
-        if isinstance(inner := fields.get(name), Mapping):
-            fields |= {field_name(key): value for key, value in inner.items() if isinstance(key, str)}
-    for name in ("inarow", "x_in_row"):
-        if fields.get(name) not in (None, "") and _count(fields[name]) != 4:
-            raise InputError(f"Marlin plays four in a row, but {name} is {quote(fields[name])}")
-    width, height = _count(fields.get("columns")), _count(fields.get("rows"))
-    if width is None and height is None:
-        return options
-    usual = options.geometry
-    size = geometry_of(usual.width if width is None else width, usual.height if height is None else height)
-    return with_size(options, size, "configuration")
-
-
-def _count(value: object) -> int | None:
-    number = isinstance(value, str | Real) and re.fullmatch(r"([0-9]{1,9})(?:\.0*)?", symbol_of(value))
-    return int(number[1]) if number else None
+    return with_rules(options, fields)
 
 
 def player_number(turn: Turn) -> str:

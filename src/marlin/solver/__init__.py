@@ -194,6 +194,8 @@ class Solver:
         *,
         width: int | None = None,
         height: int | None = None,
+        connect: int | None = None,
+        cylinder: bool | None = None,
         first: str | int | None = None,
         symbols: str | Sequence[object] | None = None,
         planes: str | Sequence[str] | None = None,
@@ -214,6 +216,8 @@ class Solver:
         options = options_of(
             width=width,
             height=height,
+            connect=connect,
+            cylinder=cylinder,
             layout=layout,
             first=first,
             symbols=symbols,

@@ -14,12 +14,21 @@ class Settings(NamedTuple):
     book: bool | str = True
     """True for the shipped book, False for none, or a path."""
     size: Geometry | None = None
-    """None unless ``--size`` was given: a grid then tells its own size."""
+    """None unless ``--size`` was given: a grid then tells its own size. It carries the other rules too."""
+    connect: int | None = None
+    """None unless ``--connect`` was given: a link or a record then tells its own, as with `cylinder`."""
+    cylinder: bool | None = None
 
     @property
     def geometry(self) -> Geometry:
-        """The size asked for, or 7x6."""
-        return self.size or geometry_of()
+        """The rules asked for, with the standard game's for the rest."""
+        return self.applied_to(self.size or geometry_of())
+
+    def applied_to(self, geometry: Geometry) -> Geometry:
+        """Some rules, such as a file's, with all that was asked for in their place."""
+        sized = self.size or geometry
+        cylinder = geometry.cylinder if self.cylinder is None else self.cylinder
+        return geometry_of(sized.width, sized.height, self.connect or geometry.connect, cylinder)
 
     def solver(self) -> Solver:
         """A new solver with these settings."""

@@ -72,7 +72,7 @@ class EachMove:
                 except InputError as error:
                     yield number, error, own
                     continue
-                position = Position("", game.width, game.height)
+                position = Position("", *game.rules)
                 for column in map(column_names(game.width).index, game.moves):
                     yield (
                         number,

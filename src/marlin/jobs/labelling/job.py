@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from marlin.datafiles.labels import FULL, Labels
-from marlin.datafiles.sorting import Boards
+from marlin.datafiles.sorting import Boards, by_rules
 from marlin.errors import SearchStopped
-from marlin.game.geometry import Geometry, geometry_of
+from marlin.game.geometry import Geometry
 from marlin.jobs.labelling.records import Solved
 from marlin.notation.recover import recover
 from marlin.notation.stacks import Grids, Mask
@@ -30,9 +30,7 @@ class LabelRows(NamedTuple):
     def __call__(self, rows: Boards) -> tuple[Solved, float]:
         started = time.perf_counter()
         labels = Labels.blank(len(rows.numbers))._replace(errors=rows.errors.copy())
-        sizes = rows.boards[:, :2].copy().view("<u2").ravel()
-        for size in np.unique(sizes[sizes > 0]).tolist():
-            geometry, places = geometry_of(size & 255, size >> 8), np.flatnonzero(sizes == size)
+        for geometry, places in by_rules(rows.boards):
             grids = rows.boards[places, 2 : 2 + geometry.cells].reshape(-1, geometry.height, geometry.width)
             if self.time_limit is None:
                 scores = scores_of(self._shared().solver, grids, geometry)
@@ -46,8 +44,7 @@ class LabelRows(NamedTuple):
         return are_playable(self._shared().solver, grids, geometry)
 
     def prepare(self) -> None:
-        geometry = self.settings.geometry
-        self._shared().solver.load(geometry.width, geometry.height)
+        self._shared().solver.load(*self.settings.geometry.rules)
 
     def stop(self) -> None:
         shared = self._shared()

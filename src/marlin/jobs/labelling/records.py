@@ -22,7 +22,7 @@ from marlin.datafiles.values import as_list
 from marlin.errors import InputError
 from marlin.game.geometry import MAX_WIDTH, parse_size
 from marlin.notation.detect import RowValues, read_value
-from marlin.notation.turns import RULE_FIELDS
+from marlin.notation.rules import RULE_FIELDS
 
 _JOB = re.compile(
     r"labels (?:in format 2|by Marlin 1\.0\.0) for the input with SHA-256 (?P<digest>\w+), "
