@@ -37,7 +37,11 @@ def measure(name: str, positions: list[Position], signs: list[int]) -> None:
         proved = time.process_time()
         claim, _ = check(data)
         proving, checking = proving + proved - started, checking + time.process_time() - proved
-        if claim != (position.width, position.height, position.moves, OUTCOMES[1 + sign]):
+        if (claim.game, claim.moves, claim.outcome) != (
+            str(position.rules),
+            position.moves,
+            OUTCOMES[1 + sign],
+        ):
             raise SystemExit(f"The published outcome is a {OUTCOMES[1 + sign]}, but the proof says: {claim}")
         moves += len(parse(data)[1])
         sizes.append(len(data))
@@ -69,7 +73,7 @@ def samples(position: Position, solver: Solver) -> tuple[bool, int, list[tuple[t
     """Prove a position: whether it is won, the proof's bytes, and the features and effort of its parts."""
     job = Proving(position, solver)
     claim, data = job.run()
-    must_win, board = claim.outcome != "draw", effort.Tactics(position.width, position.height)
+    must_win, board = claim.outcome != "draw", effort.Tactics(*position.rules)
     _, mover, other = claim.start()
     nodes, children, parents = {}, {}, Counter()
 

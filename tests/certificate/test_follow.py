@@ -20,7 +20,7 @@ def worst_result(claim, walk, prover_starts, moves, replies):
     column = next_column(claim, walk, prover_starts, moves)
     proofs_turn = (len(moves) - len(claim.moves)) % 2 != prover_starts
     assert column in legal if proofs_turn else column is None
-    if any(oracle.wins(grid, move, player) for move in ([column] if proofs_turn else legal)):
+    if any(oracle.wins(grid, move, player, *claim[4:]) for move in ([column] if proofs_turn else legal)):
         return 1 if proofs_turn else -1
     names = oracle.NAMES[claim.width > 9]
     return min(

@@ -34,24 +34,28 @@ def pairing_reaches(grid, height, prover, must_win, lines, spare):
 
 def second_check(data):
     header, _, stream = data.partition(b"\n\n")
-    fields = dict(line.split() for line in header.decode().split("\n"))
-    width, height = map(int, fields["size"].split("x"))
+    fields = dict(line.split(" ", 1) for line in header.decode().split("\n"))
+    size, *words = fields["size" if fields["marlin-proof"] == "1" else "rules"].split()
+    width, height = map(int, size.split("x"))
+    connect, cylinder = next((int(word[-1]) for word in words if "connect" in word), 4), "cylinder" in words
     moves, outcome = fields["moves"].strip("-"), fields["outcome"]
     letters = iter(lzma.decompress(stream))
     cells = {(x, y) for x in range(width) for y in range(height)}
     steps = [(0, 1), (1, 0), (1, 1), (1, -1)]
-    lines = [{(x + n * dx, y + n * dy) for n in range(4)} for x, y in cells for dx, dy in steps]
+    lines = [{(x + n * dx, y + n * dy) for n in range(connect)} for x, y in cells for dx, dy in steps]
+    if cylinder:
+        lines = [{(x % width, y) for x, y in line} for line in lines]
     lines = [line for line in lines if line <= cells]
 
     def walk(grid, prover, must_win, proven):
         ply, room = sum(map(len, grid)), [x for x in range(width) if len(grid[x]) < height]
-        theirs = [x for x in room if oracle.wins(grid, x, 3 - prover)]
+        theirs = [x for x in room if oracle.wins(grid, x, 3 - prover, connect, cylinder)]
         if not room:
             assert not must_win
         elif grid in proven or grid[::-1] in proven:
             pass
         elif 1 + ply % 2 == prover:
-            if not any(oracle.wins(grid, x, prover) for x in room):
+            if not any(oracle.wins(grid, x, prover, connect, cylinder) for x in room):
                 column = theirs[0] if theirs else next(letters) - ord("a")
                 assert column in room
                 walk(oracle.drop(grid, column, prover), prover, must_win, proven)
@@ -67,10 +71,10 @@ def second_check(data):
     for prover in {"win": [mover], "loss": [3 - mover], "draw": [mover, 3 - mover]}[outcome]:
         walk(oracle.columns_of(moves, width), prover, outcome != "draw", set())
     assert next(letters, None) is None
-    return width, height, moves, outcome
+    return width, height, moves, outcome, connect, cylinder
 
 
 def test_the_page_is_enough_for_a_second_checker():
-    assert second_check(STORED.read_bytes()) == (6, 4, "", "loss")
+    assert second_check(STORED.read_bytes()) == (6, 4, "", "loss", 4, False)
     for claim, data in small_proofs():
         assert second_check(data) == claim

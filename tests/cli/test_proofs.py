@@ -8,6 +8,7 @@ import pytest
 from running import marlin, on_terminal
 
 STORED = Path(__file__).parents[1] / "certificate" / "6x4-version-1.proof"
+CYLINDER = STORED.with_name("5x4-cylinder-version-2.proof")
 EVERY_COLUMN = "1\n2\n3\n4\n5\n6\n" * 12
 
 
@@ -43,6 +44,8 @@ def test_a_proof_is_played_without_the_kernel_through_undo_and_a_restart(tmp_pat
         (["play", "--proof", STORED, "--as", "O"], "moves for O only, so you must play as X"),
         (["play", "--proof", STORED, "--level", "4"], "contradict"),
         (["play", "--proof", STORED, "44"], "give --size 6x4"),
+        (["play", "--proof", STORED, "--size", "6x4", "--cylinder"], "is for 6x4, not 6x4 cylinder"),
+        (["play", "--proof", CYLINDER, "--size", "5x4", "33"], "give --size 5x4 --cylinder"),
         (["play", "--proof", STORED, "--size", "6x4", "1122336"], "leaves the proof's strategy"),
         (["play", "--proof", "notes"], "notes: This is not a proof"),
         (["check", "notes", "--json"], "notes: This is not a proof"),
@@ -68,3 +71,13 @@ def test_proving_shows_progress_and_ctrl_c_leaves_no_file(tmp_path):
         job.until("Interrupted: no proof was written")
         assert job.process.wait(30) == 130
     assert not os.listdir(tmp_path)
+
+
+def test_a_variant_is_proved_checked_and_played_by_its_own_rules(tmp_path):
+    path = tmp_path / "three.proof"
+    out, _, _ = marlin("prove", "", "--size", "5x4", "--connect", "3", "-o", path)
+    assert out.startswith("Proven: the empty 5x4 connect-3 board, with X to move, is a win for X")
+    claim = json.loads(marlin("check", path, "--json")[0])
+    assert claim == {"moves": "", "size": "5x4", "connect": 3, "cylinder": False, "outcome": "win"}
+    out, _, status = marlin("play", "--proof", path, stdin=EVERY_COLUMN)
+    assert status == 0 and "Marlin wins" in out and len(re.search(r"Moves: (\d+)", out)[1]) % 2

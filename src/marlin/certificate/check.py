@@ -5,15 +5,14 @@ for the *prover*. `Walk` plays those against every move of the opponent, on its 
 rules of the game it relies on symmetry, and on one argument: `Pairing`. docs/proofs.md has the format.
 """
 
-from __future__ import annotations
-
 import lzma
 import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-MAGIC, VERSION = "marlin-proof", 1
+MAGIC = "marlin-proof"
+RULES = {1: rb"size (\d\d?)x(\d\d?)()()", 2: rb"rules (\d\d?)x(\d\d?)(?: connect-(\d))?( cylinder)?"}
 LETTERS = "abcdefghijkl"
 MAX_BYTES = 8 * 2**20
 MAX_POSITIONS = 8_000_000
@@ -24,47 +23,44 @@ class InvalidProof(ValueError):
 
 
 class Board:
-    """The rules on one size of board. A set of cells is an integer, with a bit for each cell.
+    """The rules of one game. A set of cells is an integer, with a bit for each cell.
 
-    3  8 13 18     Bits run up each column, from the left. One bit is left out after
-    2  7 12 17     each column, so a line that leaves the board at the top or the bottom does
-    1  6 11 16     not come back on it.
-    0  5 10 15
+    3  8 13 18     Bits run up each column, from the left. One bit is left out after each
+    2  7 12 17     column, so a line that leaves the board at the top or the bottom does not
+    1  6 11 16     come back on it. A cylinder is laid out twice, side by side, so a line may
+    0  5 10 15     run on into the copy. No line is longer than the ring, so none has a cell twice.
     """
 
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, connect: int = 4, cylinder: bool = False) -> None:
         self.stride = stride = height + 1
-        self.steps = (1, stride, stride + 1, stride - 1)  # up, across, rising, falling
+        self.copy = copy = width * stride if cylinder else 0
+        steps = (1, stride, stride + 1, stride - 1)  # up, across, rising, falling
+        self.shifts = [(step, (connect - 2) // 2 * step, (connect - 2) * step) for step in steps]
         self.columns = [(2**height - 1) << (column * stride) for column in range(width)]
         self.cells = sum(self.columns)
         self.bottom = sum(1 << (column * stride) for column in range(width))
         self.even_rows = sum(self.bottom << row for row in range(height - 1, -1, -2))  # from the top one
+        runs = [sum(cell << n * step for n in range(connect)) for cell in each(self.cells) for step in steps]
+        on_board = [run for run in runs if not run & ~(self.cells | (self.cells << copy))]
+        self.lines = {(run | (run >> copy)) & self.cells for run in on_board}
 
     def playable(self, occupied: int) -> int:
         """The lowest empty cell of each column that has one."""
         return (occupied + self.bottom) & self.cells
 
-    def has_four(self, cells: int) -> bool:
-        for step in self.steps:
+    def has_line(self, cells: int) -> bool:
+        cells |= cells << self.copy
+        for step, middle, last in self.shifts:  # A line of 3 to 6 is its first, middle and last two cells.
             twos = cells & (cells >> step)
-            if twos & (twos >> 2 * step):
+            if twos & (twos >> middle) & (twos >> last):
                 return True
         return False
 
-    def fours(self, cells: int) -> Iterator[int]:
-        """Every four in a row among these cells."""
-        for step in self.steps:
-            twos = cells & (cells >> step)
-            for first in each(twos & (twos >> 2 * step)):
-                yield first | (first << step) | (first << 2 * step) | (first << 3 * step)
-
     def winning_move(self, discs: int, playable: int) -> int:
-        """The leftmost playable cell that gives these discs a four, or 0."""
-        if self.has_four(discs | playable):
-            for cell in each(playable):
-                if self.has_four(discs | cell):
-                    return cell
-        return 0
+        """The leftmost playable cell that gives these discs a line, or 0."""
+        if not self.has_line(discs | playable):
+            return 0
+        return next((cell for cell in each(playable) if self.has_line(discs | cell)), 0)
 
     def below(self, cells: int) -> int:
         """The cells that have one of these somewhere above them."""
@@ -74,7 +70,7 @@ class Board:
         return lower
 
     def key(self, mine: int, theirs: int) -> int:
-        """A number that a position shares with its mirror image, and with no other position."""
+        """A number that a position shares only with its mirror image. A line's mirror image is a line."""
         code = mine | ((mine | theirs) + self.bottom)  # in each column, my discs and a 1 above the top disc
         flipped, rest, one_column = 0, code, 2**self.stride - 1
         for _ in self.columns:
@@ -103,7 +99,8 @@ class Pairing:
 
     While the prover only answers, it gets every upper cell: those are *held*. It must make a move of its
     own once the opponent takes *, and from then on holds nothing. So only the spare column's upper cells
-    count as held, unless they give the prover a four, which ends the game before * can be played.
+    count as held, unless they give the prover a line, which ends the game before * can be played.
+    All this rests on gravity alone: a line may be any set of cells, of any length, across the seam or not.
     """
 
     def __init__(self, board: Board, mine: int, theirs: int, spare: int) -> None:
@@ -111,7 +108,7 @@ class Pairing:
         playable, upper_rows = board.playable(mine | theirs), board.even_rows ^ spare
         self.singles = playable & upper_rows
         self.uppers = self.held = board.cells & upper_rows & ~(mine | theirs | playable)
-        if spare and not board.has_four(mine | (self.uppers & spare)):
+        if spare and not board.has_line(mine | (self.uppers & spare)):
             self.held &= spare
 
     def single_pairs(self) -> list[int]:
@@ -119,18 +116,18 @@ class Pairing:
         return [left | right for left, right in zip(singles[::2], singles[1::2], strict=True)]
 
     def proves(self, must_win: bool) -> bool:
-        """Whether the opponent makes no four first, and if `must_win`, the prover makes one."""
-        board = self.board
-        if must_win and not board.has_four(self.mine | self.held):
+        """Whether the opponent makes no line first, and if `must_win`, the prover makes one."""
+        mine = self.mine | self.held
+        if must_win and not self.board.has_line(mine):
             return False
-        return all(map(self.stops, board.fours(board.cells & ~self.mine & ~self.held)))
+        return all(self.stops(line) for line in self.board.lines if not line & mine)
 
-    def stops(self, four: int) -> bool:
-        """Whether a four needs both cells of a pair, or can be filled only after the prover has won."""
+    def stops(self, line: int) -> bool:
+        """Whether a line needs both cells of a pair, or can be filled only after the prover has won."""
         return bool(
-            four & self.uppers & (four << 1)
-            or self.board.has_four(self.mine | (self.held & self.board.below(four)))
-            or any(four & pair == pair for pair in self.single_pairs())
+            line & self.uppers & (line << 1)
+            or self.board.has_line(self.mine | (self.held & self.board.below(line)))
+            or any(line & pair == pair for pair in self.single_pairs())
         )
 
 
@@ -138,8 +135,7 @@ def pairing_for(board: Board, mine: int, theirs: int, must_win: bool) -> Pairing
     """A pairing that reaches the goal, with the opponent to move. Any column with room may be the spare."""
     empty = board.cells & ~(mine | theirs)
     for spare in [column for column in board.columns if column & empty] if empty.bit_count() % 2 else [0]:
-        pairing = Pairing(board, mine, theirs, spare)
-        if pairing.proves(must_win):
+        if (pairing := Pairing(board, mine, theirs, spare)).proves(must_win):
             return pairing
     return None
 
@@ -147,7 +143,7 @@ def pairing_for(board: Board, mine: int, theirs: int, must_win: bool) -> Pairing
 class Walk:
     """Every game that one strategy allows. The two turns return only if the prover reaches its goal in all.
 
-    `mine` is always the prover's discs, and nobody has a four when a turn begins. `choose` gives
+    `mine` is always the prover's discs, and nobody has a line when a turn begins. `choose` gives
     the prover's column, and is not trusted. Each turn adds a disc, so no position depends on itself.
     """
 
@@ -199,25 +195,33 @@ class Claim(NamedTuple):
     height: int
     moves: str
     outcome: str
+    connect: int = 4
+    cylinder: bool = False
+
+    @property
+    def game(self) -> str:
+        variant = f" connect-{self.connect}" * (self.connect != 4) + " cylinder" * self.cylinder
+        return f"{self.width}x{self.height}{variant}"
 
     def __str__(self) -> str:
         mover, other = "OX" if len(self.moves) % 2 else "XO"
         result = {"win": f"a win for {mover}", "draw": "a draw", "loss": f"a win for {other}"}[self.outcome]
-        size = f"{self.width}x{self.height}"
-        where = f"{self.moves} on {size}" if self.moves else f"the empty {size} board"
+        where = f"{self.moves} on {self.game}" if self.moves else f"the empty {self.game} board"
         return f"{where}, with {mover} to move, is {result}"
 
     def start(self) -> tuple[Board, int, int]:
         """The board, the discs of the side to move, and the other side's."""
         if not (4 <= self.width <= 12 and self.height >= 4 and self.width * (self.height + 1) <= 128):
             raise InvalidProof(f"The board size {self.width}x{self.height} is not supported")
-        board = Board(self.width, self.height)
+        if not 3 <= self.connect <= 6 or (self.cylinder and self.connect > self.width):
+            raise InvalidProof(f"{self.game} is not supported: a line is 3 to 6 long, and must fit a ring")
+        board = Board(self.width, self.height, self.connect, self.cylinder)
         columns = dict(zip("123456789" if self.width <= 9 else LETTERS, board.columns, strict=False))
         mover = other = 0
         for number, name in enumerate(self.moves, 1):
             cell = board.playable(mover | other) & columns.get(name, 0)
             mover, other = other, mover | cell
-            if not cell or board.has_four(other) or mover | other == board.cells:
+            if not cell or board.has_line(other) or mover | other == board.cells:
                 raise InvalidProof(f"Move {number} of the claim {'ends the game' if cell else 'is illegal'}")
         return board, mover, other
 
@@ -239,16 +243,16 @@ def parse(data: bytes) -> tuple[Claim, bytes]:
     """A file's claim, and its strategies' moves."""
     if len(data) > MAX_BYTES:
         raise InvalidProof(f"The file is too large: the limit is {MAX_BYTES:,} bytes")
-    first = re.match(rf"{MAGIC} (\d{{1,9}})\n".encode(), data)
-    if not first:
-        raise InvalidProof(f"This is not a proof, or was saved as text: line 1 must be '{MAGIC} {VERSION}'")
-    if int(first[1]) != VERSION:
-        raise InvalidProof(f"The proof has version {int(first[1])}, and this checker knows only {VERSION}")
-    lines = rb"size (\d\d?)x(\d\d?)\nmoves (-|[1-9a-l]{1,128})\noutcome (win|draw|loss)\n\n"
-    header = re.compile(lines).match(data, first.end())
-    if not header:
-        raise InvalidProof("The header is cut short or unknown: it must give size, moves and outcome only")
-    claim = Claim(int(header[1]), int(header[2]), header[3].decode().strip("-"), header[4].decode())
+    if not (first := re.match(rf"{MAGIC} (\d{{1,9}})\n".encode(), data)):
+        raise InvalidProof(f"This is not a proof, or was saved as text: line 1 must be '{MAGIC} 1' or 2")
+    if (version := int(first[1])) not in RULES:
+        raise InvalidProof(f"The proof has version {version}, and this checker knows only 1 and 2")
+    lines = RULES[version] + rb"\nmoves (-|[1-9a-l]{1,128})\noutcome (win|draw|loss)\n\n"
+    if not (header := re.compile(lines).match(data, first.end())):
+        game = "size" if version == 1 else "rules"
+        raise InvalidProof(f"The header is cut short or unknown: it must give {game}, moves and outcome only")
+    width, height, connect, cylinder, moves, outcome = (part.decode() for part in header.groups(b""))
+    claim = Claim(int(width), int(height), moves.strip("-"), outcome, int(connect or 4), bool(cylinder))
     stream = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=2**27)
     try:
         letters = stream.decompress(data[header.end() :], MAX_POSITIONS + 1)
@@ -267,8 +271,7 @@ def check(data: bytes) -> tuple[Claim, dict[bool, Walk]]:
     columns = (letter - ord("a") for letter in letters)
 
     def next_column(mine: int, theirs: int) -> int:
-        column = next(columns, None)
-        if column is None:
+        if (column := next(columns, None)) is None:
             raise InvalidProof("The moves end before the strategy is complete")
         if not 0 <= column < claim.width:
             raise InvalidProof("The strategy plays in a column that does not exist")

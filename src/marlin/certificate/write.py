@@ -3,7 +3,7 @@
 import lzma
 from collections.abc import Callable
 
-from marlin.certificate.check import MAGIC, MAX_BYTES, VERSION, Claim, InvalidProof, walk
+from marlin.certificate.check import MAGIC, MAX_BYTES, Claim, InvalidProof, walk
 
 # Neighbouring letters differ only in their low bits, so LZMA's default contexts would just dilute it.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "dict_size": 2**20, "lc": 0, "pb": 0, "nice_len": 273}]
@@ -26,9 +26,9 @@ def write(claim: Claim, choose: Callable[[int, int], int]) -> bytes:
 
 
 def pack(claim: Claim, letters: bytes) -> bytes:
-    """The reverse of `check.parse`."""
+    """The reverse of `check.parse`. The standard game is written as version 1, which every checker reads."""
+    version, name = (1, "size") if claim.connect == 4 and not claim.cylinder else (2, "rules")
     header = (
-        f"{MAGIC} {VERSION}\nsize {claim.width}x{claim.height}\n"
-        f"moves {claim.moves or '-'}\noutcome {claim.outcome}\n\n"
+        f"{MAGIC} {version}\n{name} {claim.game}\nmoves {claim.moves or '-'}\noutcome {claim.outcome}\n\n"
     )
     return header.encode() + lzma.compress(letters, check=lzma.CHECK_CRC32, filters=_FILTERS)

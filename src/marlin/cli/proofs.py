@@ -12,6 +12,7 @@ from marlin.system.waiting import standard_input
 
 if TYPE_CHECKING:
     from marlin.game.geometry import Geometry
+    from marlin.game.rules import Rules
 
 
 def read_proof(path: str) -> tuple[Claim, dict[bool, Walk]]:
@@ -24,14 +25,25 @@ def read_proof(path: str) -> tuple[Claim, dict[bool, Walk]]:
         raise InputError(f"{'Standard input' if path == '-' else path}: {error}") from None
 
 
+def _flags(rules: Rules) -> str:
+    return (
+        f"--size {rules.size}"
+        + f" --connect {rules.connect}" * (rules.connect != 4)
+        + " --cylinder" * rules.cylinder
+    )
+
+
 class ProofPlayer:
     """An opponent that follows a proof, from `start`, against the person who plays as `human` (1 or 2)."""
 
     def __init__(self, path: str, position: Position, size: Geometry | None, human: int | None) -> None:
         self.claim, walks = read_proof(path)
-        proven = Position(self.claim.moves, self.claim.width, self.claim.height)
-        if (position.ply or size) and (position.width, position.height) != (proven.width, proven.height):
-            raise InputError(f"The proof is for another board: give --size {proven.width}x{proven.height}")
+        claim = self.claim
+        proven = Position(claim.moves, claim.width, claim.height, claim.connect, claim.cylinder)
+        if (position.ply or size or position.rules.is_variant) and position.rules != proven.rules:
+            raise InputError(
+                f"The proof is for {proven.rules}, not {position.rules}: give {_flags(proven.rules)}"
+            )
         self.start = position if position.ply and position != proven else proven
         provers = {proven.player if starts else 3 - proven.player: starts for starts in walks}
         self.human = human or (self.start.player if len(provers) == 2 else 3 - min(provers))

@@ -4,9 +4,9 @@ import random
 
 import oracle
 import pytest
-from small_proofs import outcome_of
+from small_proofs import claim_of, outcome_of
 
-from marlin import MarlinError, Position, Solver
+from marlin import MarlinError, Position, Rules, Solver
 from marlin.certificate.check import check
 from marlin.jobs.proving.run import Proving
 from marlin.jobs.random_games import random_position
@@ -21,7 +21,7 @@ def solver():
 
 def proven(position, solver):
     claim, data = Proving(position, solver).run()
-    assert check(data)[0] == claim == (position.width, position.height, position.moves, claim.outcome)
+    assert check(data)[0] == claim == claim_of(position.rules, position.moves, claim.outcome)
     return claim.outcome
 
 
@@ -68,6 +68,23 @@ def test_the_kernels_outcomes_in_the_middle_game_are_true(width, height, plies, 
 )
 def test_empty_boards(width, height, outcome, solver):
     assert proven(Position("", width, height), solver) == outcome
+
+
+@pytest.mark.parametrize(
+    ("rules", "plies"),
+    [(Rules(5, 4, 3), 9), (Rules(5, 4, cylinder=True), 10), (Rules(connect=5), 33)],
+    ids=str,
+)
+def test_claims_under_other_rules_equal_the_oracles_outcomes(rules, plies, solver):
+    rng = random.Random(plies)
+    for number in range(12):
+        moves = oracle.random_game(rng, plies + number % 3, *rules, quiet=plies - 8)
+        assert proven(Position(moves, *rules), solver) == outcome_of(moves, *rules)
+
+
+def test_empty_boards_under_other_rules(solver):
+    assert proven(Position("", 5, 4, connect=3), solver) == "win"
+    assert proven(Position("", 5, 4, cylinder=True), solver) == "draw"
 
 
 @pytest.mark.parametrize("name", ["L3_R1", "L2_R1", "L1_R1"])

@@ -20,4 +20,9 @@ def test_threats_are_the_cells_that_complete_a_four():
     for plies in range(8, 36):
         _, mine, theirs = Claim(7, 6, oracle.random_game(rng, plies), "draw").start()
         empty = each(board.cells & ~(mine | theirs))
-        assert board.threats(mine, mine | theirs) == sum(c for c in empty if board.has_four(mine | c))
+        assert board.threats(mine, mine | theirs) == sum(c for c in empty if board.has_line(mine | c))
+
+
+def test_lines_across_the_seam_are_counted_once():
+    board = Tactics(7, 6, 5, True)
+    assert board.count_lines(board.cells) == 7 * (6 + 2 + 2)

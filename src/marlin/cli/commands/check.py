@@ -18,6 +18,7 @@ def command(path: str, as_json: bool) -> None:
     claim, _ = read_proof(path)
     if as_json:
         size = f"{claim.width}x{claim.height}"
-        print(json.dumps({"moves": claim.moves, "size": size, "outcome": claim.outcome}))
+        variant = {"connect": claim.connect, "cylinder": claim.cylinder} if claim.game != size else {}
+        print(json.dumps({"moves": claim.moves, "size": size, **variant, "outcome": claim.outcome}))
     else:
         print(f"Proven: {claim}")

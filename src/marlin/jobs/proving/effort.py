@@ -8,6 +8,7 @@ from operator import mul
 from typing import NamedTuple
 
 from marlin.certificate.check import Board, Pairing
+from marlin.game.geometry import Geometry
 
 # By whether the strategy must win. `python benchmarks/proofs.py fit` refits them.
 # fmt: off
@@ -18,8 +19,8 @@ WEIGHTS: dict[bool, Sequence[float]] = {
             0.15, -0.14, 0.11, 0.19, 0.03, 0.09, -1.07, -0.26, 0.09),
 }
 # fmt: on
-_MOST_FOURS_STOPPED = 8
-"""A pairing that concedes more fours than this so seldom stops them all that it is not tried."""
+_MOST_LINES_STOPPED = 8
+"""A pairing that concedes more lines than this so seldom stops them all that it is not tried."""
 
 
 class Outlook(NamedTuple):
@@ -27,29 +28,24 @@ class Outlook(NamedTuple):
 
     replies: int
     """The opponent's moves that do not lose at once."""
-    conceded_fours: int
-    """The opponent's fours that avoid the held cells of the best pairing."""
-    holds_four: bool
+    conceded_lines: int
+    """The opponent's lines that avoid the held cells of the best pairing."""
+    holds_line: bool
     my_threats: int
     their_threats: int
-    their_fours: int
+    their_lines: int
     empty: int
 
 
 class Tactics(Board):
     """The checker's board, with the short cuts that finding a strategy needs."""
 
+    def __init__(self, width: int, height: int, connect: int = 4, cylinder: bool = False) -> None:
+        super().__init__(width, height, connect, cylinder)
+        self.threats = Geometry(width, height, self.stride, connect=connect, cylinder=cylinder).threats
+
     def column_of(self, cell: int) -> int:
         return cell.bit_length() // self.stride
-
-    def threats(self, discs: int, occupied: int) -> int:
-        """The empty cells that would give these discs a four."""
-        cells = (discs << 1) & (discs << 2) & (discs << 3)
-        for step in self.steps[1:]:
-            twos = discs & (discs >> step)
-            cells |= (twos >> step) & ((discs << step) | (discs >> 3 * step))
-            cells |= (twos << 2 * step) & ((discs >> step) | (discs << 3 * step))
-        return cells & self.cells & ~occupied
 
     def safe_moves(self, occupied: int, threats: int) -> int:
         """The moves after which the other side, which has these threats, cannot win at once."""
@@ -57,12 +53,12 @@ class Tactics(Board):
         blocks = playable & threats
         return 0 if blocks & (blocks - 1) else (blocks or playable) & ~(threats >> 1)
 
-    def count_fours(self, cells: int) -> int:
-        """How many fours lie among these cells, apart from upright ones."""
-        total = 0
-        for step in self.steps[1:]:
-            twos = cells & (cells >> step)
-            total += (twos & (twos >> 2 * step)).bit_count()
+    def count_lines(self, cells: int) -> int:
+        """How many lines lie among these cells, apart from upright ones."""
+        twice, total = cells | (cells << self.copy), 0
+        for step, middle, last in self.shifts[1:]:
+            twos = twice & (twice >> step)
+            total += (twos & (twos >> middle) & (twos >> last) & cells).bit_count()
         return total
 
     def outlook(self, mine: int, theirs: int, must_win: bool) -> Outlook | None:
@@ -73,18 +69,18 @@ class Tactics(Board):
         if not replies:
             return None
         not_mine = self.cells ^ mine
-        fewest = their_fours = self.count_fours(not_mine)
-        holds_four = False
+        fewest = their_lines = self.count_lines(not_mine)
+        holds_line = False
         for spare in self._likely_spares(empty, threats, must_win):
             pairing = Pairing(self, mine, theirs, spare)
-            conceded = self.count_fours(not_mine & ~pairing.held & self._up_to(threats & pairing.held))
-            fewest, wins = min(fewest, conceded), self.has_four(mine | pairing.held)
-            holds_four |= wins
-            if conceded <= (_MOST_FOURS_STOPPED if wins else 4) and pairing.proves(must_win):
+            conceded = self.count_lines(not_mine & ~pairing.held & self._up_to(threats & pairing.held))
+            fewest, wins = min(fewest, conceded), self.has_line(mine | pairing.held)
+            holds_line |= wins
+            if conceded <= (_MOST_LINES_STOPPED if wins else 4) and pairing.proves(must_win):
                 return None
         their_threats = self.threats(theirs, occupied).bit_count()
         return Outlook(
-            replies.bit_count(), fewest, holds_four, threats.bit_count(), their_threats, their_fours, empty
+            replies.bit_count(), fewest, holds_line, threats.bit_count(), their_threats, their_lines, empty
         )
 
     def _likely_spares(self, empty: int, threats: int, must_win: bool) -> list[int]:
@@ -101,10 +97,10 @@ class Tactics(Board):
 
 def features(outlook: Outlook, score: int) -> tuple[float, ...]:
     """The terms of the guess, for a position in which the prover has this score, 0 or more."""
-    replies, conceded_fours, holds_four, my_threats, their_threats, their_fours, cells = outlook
+    replies, conceded_lines, holds_line, my_threats, their_threats, their_lines, cells = outlook
     empty = cells.bit_count()
     plies = min(empty, empty + 2 - 2 * score)
-    length, conceded = log(plies), log(1 + conceded_fours)
+    length, conceded = log(plies), log(1 + conceded_lines)
     return (
         1,
         log(replies),
@@ -114,14 +110,14 @@ def features(outlook: Outlook, score: int) -> tuple[float, ...]:
         empty / 10,
         conceded * length,
         conceded,
-        holds_four * (1 + conceded / 2),
-        holds_four * length,
+        holds_line * (1 + conceded / 2),
+        holds_line * length,
         min(my_threats, 3),
         min(their_threats, 2),
         score == 0,
-        log(1 + their_fours),
-        their_fours / 10,
-        holds_four,
+        log(1 + their_lines),
+        their_lines / 10,
+        holds_line,
         log(replies) * length,
         (cells & ~(cells << 1)).bit_count(),
     )

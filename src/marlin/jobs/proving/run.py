@@ -48,7 +48,8 @@ class Proving:
         try:
             with self._heartbeat():
                 outcome = ("loss", "draw", "win")[1 + self._solver.solve(position, weak=True)]
-                claim = Claim(position.width, position.height, position.moves, outcome)
+                width, height, connect, cylinder = position.rules
+                claim = Claim(width, height, position.moves, outcome, connect, cylinder)
                 self._find_strategies(claim)
                 self._doing = "checking"
                 return claim, write(claim, self._column)
@@ -59,7 +60,7 @@ class Proving:
 
     def _find_strategies(self, claim: Claim) -> None:
         _, mover, other = claim.start()
-        board, position = Tactics(claim.width, claim.height), self._position
+        board, position = Tactics(*self._position.rules), self._position
         provers = {"win": [True], "draw": [True, False], "loss": [False]}[claim.outcome]
         self._total = len(provers) * self._plies_left + 1
         for prover_starts in provers:
