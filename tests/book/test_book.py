@@ -75,8 +75,8 @@ def test_other_versions_sizes_and_files_are_named(path):
         Book(path.with_name("absent.book"))
     with pytest.raises(BookError, match="Cannot read"):
         Book(path.parent)
-    path.write_bytes(file_bytes(version=2))
-    with pytest.raises(BookError, match="format version 2; this Marlin reads 1"):
+    path.write_bytes(file_bytes(version=3))
+    with pytest.raises(BookError, match="format version 3; this Marlin reads 1 and 2"):
         Book(path)
 
 

@@ -37,7 +37,7 @@ class Book:
         ]
 
     def require_size(self, geometry: Geometry) -> None:
-        """Refuse to serve another board size."""
+        """Refuse to serve another board size, or other rules."""
         if geometry is not self.geometry:
             raise BookError(f"The book {self.path} is for {self.geometry} boards, not {geometry}")
 

@@ -14,7 +14,6 @@ from marlin.errors import BookError, InputError
 from marlin.game.geometry import Geometry, geometry_of
 
 MAGIC = b"MARLINBK"
-VERSION = 1
 BLOCK_SIZE = 4096
 
 # What a slot's byte means. Any other value is a score plus SCORE_BIAS.
@@ -24,6 +23,12 @@ SCORE_BIAS = 128
 
 WORD = struct.Struct("<I")
 _HEADER = struct.Struct("<8sHBBII")  # magic, version, width, height, depth, slots
+_RULES = struct.Struct("<BB")  # after it, in version 2: the line's length, and the cylinder
+
+
+def version_for(geometry: Geometry) -> int:
+    """The oldest format that can state these rules. A reader of version 1 then refuses a variant's book."""
+    return 2 if geometry.rules.is_variant else 1
 
 
 def directory_size(width: int, depth: int) -> int:
@@ -34,7 +39,11 @@ def directory_size(width: int, depth: int) -> int:
 def encode(geometry: Geometry, depth: int, directory: bytes, slots: bytes) -> bytes:
     """The content of a book file."""
     body = directory + slots
-    head = _HEADER.pack(MAGIC, VERSION, geometry.width, geometry.height, depth, len(slots)) + b"".join(
+    version = version_for(geometry)
+    head = _HEADER.pack(MAGIC, version, geometry.width, geometry.height, depth, len(slots))
+    if version == 2:
+        head += _RULES.pack(geometry.connect, geometry.cylinder)
+    head += b"".join(
         WORD.pack(crc32(body[start : start + BLOCK_SIZE])) for start in range(0, len(body), BLOCK_SIZE)
     )
     return head + WORD.pack(crc32(head)) + body
@@ -47,28 +56,31 @@ class BookFile:
         self.path = path
         try:
             with open(path, "rb") as file:
-                header = file.read(_HEADER.size)
+                header = file.read(_HEADER.size + _RULES.size)
                 if not header.startswith(MAGIC):
                     raise BookError(f"{path} is not a Marlin opening book")
                 self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         except OSError as error:
             raise BookError(f"Cannot read the book {path}: {error.strerror}") from None
-        if len(header) < _HEADER.size:
+        if len(header) < _HEADER.size + _RULES.size:
             raise self.damaged("it is truncated within its header")
-        _, version, width, height, depth, slots = _HEADER.unpack(header)
-        if version != VERSION:
-            raise BookError(f"The book {path} has format version {version}; this Marlin reads {VERSION}")
+        _, version, width, height, depth, slots = _HEADER.unpack_from(header)
+        if version not in (1, 2):
+            raise BookError(f"The book {path} has format version {version}; this Marlin reads 1 and 2")
+        self.version: int = version
+        rules = _RULES.unpack_from(header, _HEADER.size) if version == 2 else ()
+        self._checksums_start = _HEADER.size + _RULES.size * (version == 2)
         try:
-            self.geometry = geometry_of(width, height)
+            self.geometry = geometry_of(width, height, *rules)
         except InputError:
-            raise self.damaged("its header names no board size") from None
+            raise self.damaged("its header names no board size or rules") from None
         if depth >= self.geometry.cells:
             raise self.damaged("its header names an impossible depth")
         self.depth: int = depth
         self.slots_start = directory_size(width, depth)
         self.body_size: int = self.slots_start + slots
         self.blocks = -(-self.body_size // BLOCK_SIZE)
-        self._body_start = _HEADER.size + WORD.size * (self.blocks + 1)
+        self._body_start = self._checksums_start + WORD.size * (self.blocks + 1)
         self.size = len(self._data)
         expected = self._body_start + self.body_size
         if self.size != expected:
@@ -86,7 +98,7 @@ class BookFile:
         if self._data.size() < self.size:  # reading a mapped page that is gone would kill the process
             raise self.damaged("it was truncated while in use")
         block = self._data[start : start + BLOCK_SIZE]
-        if (crc32(block),) != WORD.unpack_from(self._head, _HEADER.size + WORD.size * number):
+        if (crc32(block),) != WORD.unpack_from(self._head, self._checksums_start + WORD.size * number):
             raise self.damaged(f"the block at byte {start:,} fails its checksum")
         return block
 

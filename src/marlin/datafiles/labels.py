@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marlin.datafiles.rows import Batch, Source
+from marlin.datafiles.sorting import by_rules
 from marlin.game.geometry import MAX_WIDTH
+from marlin.notation.reading import Options
 
 LABEL_FIELDS = ("score", "scores", "best_moves", "outcome", "error")
 FULL, ABSENT = -127, -128
@@ -55,6 +57,24 @@ class Labels(NamedTuple):
         )
 
 
+class RuleFields(NamedTuple):
+    """The rules of each row, as the output states them."""
+
+    size: NDArray[np.object_]
+    connect: NDArray[np.object_]
+    cylinder: NDArray[np.object_]
+
+    @staticmethod
+    def of(boards: NDArray[np.int8], asked: Options) -> RuleFields:
+        """The rules of some `Boards.boards`. A bad row has only those that were asked for."""
+        size = asked.geometry.rules.size if asked.sized else None
+        fields = RuleFields(*(np.full(len(boards), v, object) for v in (size, asked.connect, asked.cylinder)))
+        for geometry, places in by_rules(boards):
+            for field, value in zip(fields, (geometry.rules.size, *geometry.rules[2:]), strict=True):
+                field[places] = value
+        return fields
+
+
 class Regrouped(Generic[Run]):
     """Runs of rows, each a named tuple of arrays, to be taken in runs of other lengths."""
 
@@ -85,6 +105,20 @@ class Labelled(NamedTuple):
     """The width of the widest board."""
     boards: Callable[[], Iterator[NDArray[np.int8]]]
     """Gives the rows' `Boards.boards`, afresh on each call."""
+    variant: Options | None = None
+    """The rules that were asked for, if they or any row's are a variant's. Every row then states its own."""
+
+    @property
+    def rule_names(self) -> tuple[str, ...]:
+        """The fields that state the rules. They stand between a row's own fields and its labels."""
+        return RuleFields._fields if self.variant else ()
+
+    def rule_columns(self) -> Callable[[int], list[list[Any]]]:
+        """A function that gives the values of `rule_names` for the next so many rows."""
+        if (asked := self.variant) is None:
+            return lambda count: []
+        runs = Regrouped(RuleFields.of(boards, asked) for boards in self.boards())
+        return lambda count: [column.tolist() for column in runs.take(count) or ()]
 
     def batches(self) -> Iterator[tuple[Batch, Labels]]:
         """The rows with their labels."""

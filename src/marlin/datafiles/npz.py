@@ -61,23 +61,28 @@ def write_npz(file: IO[bytes], labelled: Labelled) -> None:
                 for run in runs:
                     member.write(run.astype(dtype).tobytes())
 
+        spool, ours = Spool(scratch), labelled.rule_names + LABEL_FIELDS
         if isinstance(source, NumpyFile):
-            names = kept_names([array.name for array in source.arrays], LABEL_FIELDS)
+            names = kept_names([array.name for array in source.arrays], ours)
             for array, name in zip(source.arrays, names, strict=True):
                 with array.open() as stream, archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                     shutil.copyfileobj(stream, member)
         else:
-            spool, columns = Spool(scratch), {name: _Column(name) for name in labelled.columns}
+            columns = {name: _Column(name) for name in labelled.columns}
             for batch in source.batches():
                 for name, column in columns.items():
                     column.add(batch.column(name), spool)
-            names = kept_names(
-                distinct(re.sub(r"[/\\\0\ud800-\udfff]", "_", n) for n in columns), LABEL_FIELDS
-            )
+            names = kept_names(distinct(re.sub(r"[/\\\0\ud800-\udfff]", "_", n) for n in columns), ours)
             for name, column in zip(names, columns.values(), strict=True):
                 write(name, *column.form(spool))
             height = _height(labelled)
             write("boards", "i1", (height, width, 2), (_planes(b, height, width) for b in labelled.boards()))
+        rules, stated = labelled.rule_columns(), {name: _Column(name) for name in labelled.rule_names}
+        while run := rules(BATCH_ROWS):
+            for column, values in zip(stated.values(), run, strict=True):
+                column.add(values, spool)
+        for name, column in stated.items():
+            write(name, *column.form(spool))
         for name, (dtype, shape, convert) in forms.items():
             runs = iter(partial(Regrouped(labelled.labels()).take, BATCH_ROWS), None)
             write(name, dtype, shape, map(convert, runs))

@@ -14,8 +14,8 @@ import numpy as np
 
 from marlin.datafiles.columns import SAMPLE_ROWS, Table, board_columns, squares_table
 from marlin.datafiles.content import Content, require_bounded
-from marlin.datafiles.labels import ABSENT, FULL, LABEL_FIELDS, Labels, Regrouped, kept_names
-from marlin.datafiles.rows import BATCH_ROWS, Batch, Dialect, Notify, Source, distinct, row_values
+from marlin.datafiles.labels import ABSENT, FULL, LABEL_FIELDS, Labelled, Labels, Regrouped, kept_names
+from marlin.datafiles.rows import BATCH_ROWS, Batch, Dialect, Notify, distinct, row_values
 from marlin.datafiles.values import as_list, as_text
 from marlin.errors import InputError, MarlinError
 from marlin.notation import MAX_TEXT
@@ -29,6 +29,7 @@ except ImportError:
 
 _BATCH_BYTES = 1 << 22
 _LABEL_TYPES = (pa.int8(), pa.list_(pa.int8()), pa.list_(pa.int8()), pa.string(), pa.string())
+_RULE_TYPES = (pa.string(), pa.int8(), pa.bool_())
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 _SCALAR_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
@@ -188,10 +189,11 @@ def _with_times_as_text(kind: Any) -> Any:
     return kind
 
 
-def write_parquet(file: IO[bytes], source: Source, columns: list[str], labels: Regrouped[Labels]) -> None:
+def write_parquet(file: IO[bytes], labelled: Labelled) -> None:
     """Write the input's columns, with their own types and metadata if it has any, and then the labels."""
     batches: Iterator[list[Any]]
-    names = kept_names(columns, LABEL_FIELDS)
+    source, columns, labels = labelled.source, labelled.columns, Regrouped(labelled.labels())
+    names, rules = kept_names(columns, labelled.rule_names + LABEL_FIELDS), labelled.rule_columns()
     if isinstance(source, ParquetFile):
         fields = [field.with_name(name) for field, name in zip(source.schema, names, strict=True)]
         metadata = _renamed(source.schema.metadata or {}, dict(zip(source.schema.names, names, strict=True)))
@@ -203,12 +205,14 @@ def write_parquet(file: IO[bytes], source: Source, columns: list[str], labels: R
         ]
         metadata = {}
         batches = (_arrays_of(batch, columns, inferred) for batch in source.batches())
+    fields += zip(labelled.rule_names, _RULE_TYPES, strict=False)
     schema = pa.schema([*fields, *zip(LABEL_FIELDS, _LABEL_TYPES, strict=True)], metadata or None)
     with pq.ParquetWriter(file, schema) as writer:
         for arrays in batches:
             run = labels.take(len(arrays[0]))
             assert run is not None
-            writer.write_batch(pa.record_batch([*arrays, *_label_arrays(run)], schema=schema))
+            stated = map(pa.array, rules(len(arrays[0])), _RULE_TYPES)
+            writer.write_batch(pa.record_batch([*arrays, *stated, *_label_arrays(run)], schema=schema))
 
 
 def _renamed(metadata: dict[bytes, bytes], names: dict[str, str]) -> dict[bytes, bytes]:

@@ -12,7 +12,7 @@ from marlin.notation.detect import RowValues
 from marlin.notation.options import options_of
 from marlin.notation.reading import Options
 from marlin.notation.recover import cell_name
-from marlin.notation.rules import RULE_FIELDS
+from marlin.notation.rules import states_rules
 from marlin.notation.text import field_name, quote
 from marlin.notation.turns import TURN_FIELDS
 
@@ -152,7 +152,8 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def context_fields(names: Iterable[str], others: Sequence[str]) -> list[str]:
     """The fields, apart from some `others`, that say whose turn it is or what the rules are."""
-    return [name for name in names if field_name(name) in TURN_FIELDS + RULE_FIELDS and name not in others]
+    plain = {name: field_name(name) for name in names if name not in others}
+    return [name for name in plain if plain[name] in TURN_FIELDS or states_rules(plain[name])]
 
 
 def row_values(positions: list[Any], context: dict[str, Any]) -> Sequence[Any]:

@@ -57,6 +57,12 @@ class Boards(NamedTuple):
         count = len(numbers)
         return Boards(np.array(numbers), np.zeros((count, _BOARD_BYTES), np.int8), np.full(count, None))
 
+    def put(self, places: Places, grids: Grids, geometry: Geometry) -> None:
+        """Fill in some rows."""
+        width, height, connect, cylinder = geometry.rules
+        self.boards[places[:, None], _RULE_BYTES] = width, height, connect - 4, cylinder
+        self.boards[places, 2 : 2 + geometry.cells] = grids.reshape(len(grids), geometry.cells)
+
 
 def packed(position: Position) -> bytes:
     """A position as a row of `Boards.boards`."""
@@ -65,6 +71,11 @@ def packed(position: Position) -> bytes:
     return bytes((width, height, *cells)).ljust(_BOARD_BYTES - 2, b"\0") + bytes(
         ((connect - 4) % 256, cylinder)
     )
+
+
+def has_variant(boards: NDArray[np.int8]) -> bool:
+    """Whether any of some `Boards.boards` has other rules than the standard ones."""
+    return bool(boards[:, -2:].any())
 
 
 def by_rules(boards: NDArray[np.int8]) -> Iterator[tuple[Geometry, Places]]:
@@ -98,11 +109,6 @@ class Sorted(NamedTuple):
         """The rows under the settled options."""
         found = Boards.blank(self.numbers)
 
-        def put(places: Places, grids: Grids, geometry: Geometry) -> None:
-            width, height, connect, cylinder = geometry.rules
-            found.boards[np.ix_(places, _RULE_BYTES)] = width, height, connect - 4, cylinder
-            found.boards[places, 2 : 2 + width * height] = grids.reshape(len(grids), width * height)
-
         def read(place: int, reader: Callable[[Any, Options], Any], value: Any) -> None:
             try:
                 require_unfinished(position := reader(value, options).position)
@@ -114,12 +120,12 @@ class Sorted(NamedTuple):
             legal, grids = games.from_zero if options.zero_based else games.from_one, games.grids
             if options.zero_based:
                 grids = np.where(games.from_one[:, None, None], np.roll(grids, 1, axis=2), grids)
-            put(games.places[legal], grids[legal], options.geometry)
+            found.put(games.places[legal], grids[legal], options.geometry)
             for place, digits in zip(games.places[~legal], games.digits[~legal], strict=True):
                 read(place, detect.read_value, digits.decode())
         for places, stack in self.stacks:
             proven = prover(grids := stack.under(options), stack.like.geometry)
-            put(places[proven], grids[proven], stack.like.geometry)
+            found.put(places[proven], grids[proven], stack.like.geometry)
             for index in np.flatnonzero(~proven).tolist():
                 read(places[index], read_board, stack.board(index))
         for place, value in self.rest.items():

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from marlin.datafiles.delimited import Delimited, TableForm
-from marlin.datafiles.labels import LABEL_FIELDS, Labelled, Regrouped, kept_names
+from marlin.datafiles.labels import LABEL_FIELDS, Labelled, kept_names
 from marlin.datafiles.npz import write_npz
 from marlin.datafiles.rows import Source
 from marlin.datafiles.sources import suffix_of
@@ -73,21 +73,25 @@ class Writer:
 
 
 def _write_json_lines(file: IO[bytes], labelled: Labelled) -> None:
+    rules, ours = labelled.rule_columns(), labelled.rule_names + LABEL_FIELDS
     for batch, labels in labelled.batches():
         endings = json_labels(labels)
+        if stated := rules(len(endings)):
+            form = "".join(f'"{name}": %s, ' for name in labelled.rule_names) + "%s"
+            endings = list(map(form.__mod__, zip(*map(json_texts, stated), endings, strict=True)))
         if isinstance(batch.fields, list):
             done = 0
             for names, records in groupby(batch.fields, tuple):
                 rows = [record.values() for record in records]
                 columns = list(zip(*rows, strict=True))
-                file.write(_json_lines(names, columns, endings[done : done + len(rows)]))
+                file.write(_json_lines(kept_names(names, ours), columns, endings[done : done + len(rows)]))
                 done += len(rows)
         else:
-            file.write(_json_lines(tuple(batch.fields), batch.fields.values(), endings))
+            file.write(_json_lines(kept_names(batch.fields, ours), batch.fields.values(), endings))
 
 
-def _json_lines(names: tuple[str, ...], columns: Iterable[Sequence[Any]], endings: list[str]) -> bytes:
-    keys = (as_json(name).replace("%", "%%") for name in kept_names(names, LABEL_FIELDS))
+def _json_lines(names: list[str], columns: Iterable[Sequence[Any]], endings: list[str]) -> bytes:
+    keys = (as_json(name).replace("%", "%%") for name in names)
     line = "{" + "".join(f"{key}: %s, " for key in keys) + "%s}\n"
     rows = zip(*map(json_texts, columns), endings, strict=True)
     return "".join(map(line.__mod__, rows)).encode(errors="backslashreplace")
@@ -95,13 +99,15 @@ def _json_lines(names: tuple[str, ...], columns: Iterable[Sequence[Any]], ending
 
 def _write_table(file: IO[bytes], labelled: Labelled, form: TableForm) -> None:
     columns, width, delimiter = labelled.columns, labelled.width, form.delimiter
-    ours = ["score", *(f"score_{column + 1}" for column in range(width)), "best_moves", "outcome", "error"]
+    scores, rules = [f"score_{column + 1}" for column in range(width)], labelled.rule_columns()
+    ours = [*labelled.rule_names, "score", *scores, "best_moves", "outcome", "error"]
     text = io.TextIOWrapper(file, form.encoding, "backslashreplace", newline="")
     try:
         text.write(f"sep={delimiter}\r\n" if form.declared else "")
         text.write(delimiter.join(cell_texts([*kept_names(columns, ours), *ours], delimiter)) + "\r\n")
         for batch, labels in labelled.batches():
             cells = [cell_texts(batch.column(name), delimiter) for name in columns]
+            cells += [cell_texts(column, delimiter) for column in rules(len(batch.numbers))]
             rows = zip(*cells, table_labels(labels, width, delimiter), strict=True)
             text.write("\r\n".join(map(delimiter.join, rows)) + "\r\n")
     finally:
@@ -111,4 +117,4 @@ def _write_table(file: IO[bytes], labelled: Labelled, form: TableForm) -> None:
 def _write_parquet(file: IO[bytes], labelled: Labelled) -> None:
     from marlin.datafiles.parquet import write_parquet
 
-    write_parquet(file, labelled.source, labelled.columns, Regrouped(labelled.labels()))
+    write_parquet(file, labelled)

@@ -2,36 +2,54 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
 from marlin.errors import InputError
 from marlin.game.geometry import MAX_CONNECT, MIN_CONNECT, Geometry, geometry_of, parse_size
+from marlin.notation import nested
 from marlin.notation.reading import Options
 from marlin.notation.symbols import symbol_of
 from marlin.notation.text import field_name, quote
 
-_NESTED = ("configuration", "openspielgameparameters")
+_NESTED = ("configuration", "openspielgameparameters", "openspielgamestring")
 _NAMED = ("connect", "inarow", "x_in_row", "cylinder")
-RULE_FIELDS = (*_NESTED, *_NAMED, "rows", "columns", "size")
-
+_FIELDS = frozenset((*_NESTED, *_NAMED, "rows", "columns", "size"))
+_RENAMED = re.compile(r"(?:input_)+(connect|cylinder|size)")
+_PARAMETER = re.compile(r"(\w+)=(\w+)")
 # A field named size may as well be a picture's, such as 84x84.
 _BOARD_SIZE = re.compile(r"\s*1?[0-9][xX\N{MULTIPLICATION SIGN}][0-9]{1,2}\s*")
-_TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_TRUTHS = {
+    "1": True,
+    "true": True,
+    "yes": True,
+    "on": True,
+    "0": False,
+    "false": False,
+    "no": False,
+    "off": False,
+}
+
+
+def states_rules(name: str) -> str | None:
+    """The rule that a field is about, if any. It stays so when a labelled file has renamed it."""
+    return name if name in _FIELDS else renamed[1] if (renamed := _RENAMED.fullmatch(name)) else None
 
 
 def with_rules(options: Options, fields: dict[str, Any]) -> Options:
     """The options with what a record says of the rules. Its `fields` are spelled by `field_name`."""
+    stated = list(fields.items())
     for name in _NESTED:
-        if isinstance(inner := fields.get(name), Mapping):
-            inner = {field_name(key): value for key, value in inner.items() if isinstance(key, str)}
-            options = with_rules(options, {key: inner[key] for key in inner if key not in _NESTED})
-            fields = fields | {key: inner[key] for key in _NESTED if key in inner}
-    for name in _NAMED:
-        if (value := fields.get(name)) is not None and _word(value) != "":
-            options = with_rule(options, name, value, name)
-    if isinstance(size := fields.get("size"), str) and _BOARD_SIZE.fullmatch(size):
-        options = with_size(options, parse_size(size), "record")
+        if inner := _inside(fields.get(name)):
+            fields = fields | inner
+            stated += inner.items()
+    for name, value in stated:
+        rule = states_rules(name)
+        if rule in _NAMED and value is not None and _word(value) != "":
+            options = with_rule(options, rule, value, name)
+        elif rule == "size" and isinstance(value, str) and _BOARD_SIZE.fullmatch(value):
+            options = with_size(options, parse_size(value), "record")
     width, height = _count(fields.get("columns")), _count(fields.get("rows"))
     if width is None and height is None:
         return options
@@ -55,21 +73,32 @@ def with_rule(options: Options, name: str, value: object, source: str) -> Option
             raise InputError(f"A board is a cylinder or not, 1 or 0, but {source} is {quote(value)}")
         if options.cylinder is None:
             return options._replace(cylinder=wraps, cylinder_from=source)
-        agrees, other = wraps == options.cylinder, f"{options.cylinder_from or name} is {options.cylinder}"
-        said, given = f"{source} is {wraps}", "--cylinder was given" if options.cylinder else other
-        other = other if options.cylinder_from else given
-    else:
-        if (length := _count(value)) is None or not MIN_CONNECT <= length <= MAX_CONNECT:
-            raise InputError(
-                f"Marlin plays {MIN_CONNECT} to {MAX_CONNECT} in a row, but {source} is {quote(value)}"
-            )
-        if options.connect is None:
-            return options._replace(connect=length, connect_from=source)
-        agrees, said = length == options.connect, f"{source} is {length}"
-        other = f"{options.connect_from or '--connect'} is {options.connect}"
-    if not agrees:
-        raise InputError(f"The rules clash: {said}, but {other}")
+        if wraps != options.cylinder:
+            ours, theirs = ("on", "off") if wraps else ("off", "on")
+            other = options.cylinder_from or "--cylinder"
+            raise InputError(f"The rules clash: {source} is {ours}, but {other} is {theirs}")
+        return options
+    if (length := _count(value)) is None or not MIN_CONNECT <= length <= MAX_CONNECT:
+        shown = quote(value) if length is None else length
+        raise InputError(f"Marlin plays {MIN_CONNECT} to {MAX_CONNECT} in a row, but {source} is {shown}")
+    if options.connect is None:
+        return options._replace(connect=length, connect_from=source)
+    if length != options.connect:
+        other = options.connect_from or "--connect"
+        raise InputError(f"The rules clash: {source} is {length}, but {other} is {options.connect!r:.20}")
     return options
+
+
+def _inside(value: object) -> dict[str, Any]:
+    """The fields of an object, of one that a table holds as text, or of ``connect_four(rows=5)``."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        with suppress(InputError):
+            value = nested.load(value.strip())
+    elif isinstance(value, str) and value.startswith("connect_four("):
+        value = dict(_PARAMETER.findall(value))
+    if not isinstance(value, Mapping):
+        return {}
+    return {field_name(name): inner for name, inner in value.items() if isinstance(name, str)}
 
 
 def _word(value: object) -> str | None:

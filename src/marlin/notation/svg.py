@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from marlin.game.rules import Rules
+from marlin.notation.recover import line_name
 from marlin.position import Position, bitboards, column_names
 
 Cell = tuple[int, int]
@@ -23,18 +25,19 @@ def last_cell(position: Position) -> Cell | None:
 
 
 def winning_cells(position: Position) -> list[Cell]:
-    """Every disc that is part of a four in a row."""
+    """Every disc that is part of a winning line."""
     geometry, mine, occupied = bitboards(position)
     discs = mine ^ occupied
-    fours = 0
-    for step in (1, geometry.stride - 1, geometry.stride, geometry.stride + 1):
-        starts = discs & discs >> step & discs >> 2 * step & discs >> 3 * step
-        fours |= starts | starts << step | starts << 2 * step | starts << 3 * step
-    return _cells(position, fours)
+    winning = 0
+    for step in geometry.steps:
+        cells = geometry.lines(discs, step)
+        for _ in range(geometry.connect):
+            winning, cells = winning | cells, geometry.ahead(cells, -step)
+    return _cells(position, winning)
 
 
 def threat_cells(position: Position, player: int) -> list[Cell]:
-    """The empty cells, playable or not, that would give this player four in a row."""
+    """The empty cells, playable or not, that would give this player a winning line."""
     geometry, mine, occupied = bitboards(position)
     discs = mine if player == position.player else mine ^ occupied
     return [] if position.is_over else _cells(position, geometry.threats(discs, occupied))
@@ -47,6 +50,8 @@ def board_svg(position: Position, labels: dict[Cell, str] | None = None) -> str:
     """
     width = position.width * _PITCH + 2 * _MARGIN
     height = position.height * _PITCH + 2 * _MARGIN + _FOOTER
+    rules, names_at = position.rules, height - 10
+    height += _FOOTER * rules.is_variant
 
     def centre(column: int, row: int) -> tuple[int, int]:
         first = _MARGIN + _PITCH // 2
@@ -74,12 +79,24 @@ def board_svg(position: Position, labels: dict[Cell, str] | None = None) -> str:
     if newest := last_cell(position):
         parts.append(ring("last", newest, 2))
     parts += [
-        f'<text x="{centre(column, 0)[0]}" y="{height - 10}" text-anchor="middle" font-family="sans-serif" '
+        f'<text x="{centre(column, 0)[0]}" y="{names_at}" text-anchor="middle" font-family="sans-serif" '
         f'font-size="13" fill="#d5e3f8">{name}</text>'
         for column, name in enumerate(
             "abcdefghijkl"[: position.width] if labels else column_names(position.width)
         )
     ]
+    if rules.cylinder:  # open sides, where the board goes on
+        sides = "".join(
+            f"M{x} {2 * _MARGIN}v{position.height * _PITCH - 2 * _MARGIN}" for x in (4, width - 4)
+        )
+        parts.append(
+            f'<path class="seam" d="{sides}" stroke="#d5e3f8" stroke-width="2" stroke-dasharray="6"/>'
+        )
+    if rules.is_variant:
+        parts.append(
+            f'<text class="rules" x="{width // 2}" y="{height - 10}" text-anchor="middle" '
+            f'font-family="sans-serif" font-size="13" fill="#fff">{_game(rules)}</text>'
+        )
     return "\n".join([*parts, "</svg>"])
 
 
@@ -98,12 +115,18 @@ def _disc(x: int, y: int, owner: int, label: str | None) -> str:
     return f'<circle class="{kind}" cx="{x}" cy="{y}" r="19" fill="{_DISCS[owner]}"/>{letter}'
 
 
+def _game(rules: Rules) -> str:
+    name = "Connect Four" if rules.connect == 4 else line_name(rules.connect).capitalize()
+    return name + " on a cylinder" * rules.cylinder
+
+
 def _caption(position: Position) -> str:
     if position.winner:
         state = f"{'XO'[position.winner - 1]} has won"
     else:
         state = "drawn" if position.is_over else f"{'XO'[position.player - 1]} to move"
-    return f"Connect Four {f'after {position.moves}' if position.moves else 'before the first move'}: {state}"
+    game = _game(position.rules)
+    return f"{game} {f'after {position.moves}' if position.moves else 'before the first move'}: {state}"
 
 
 def _cells(position: Position, bits: int) -> list[Cell]:

@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 from marlin.errors import InputError
-from marlin.game.geometry import parse_size
+from marlin.game.geometry import geometry_of, parse_size
+from marlin.game.rules import Rules
 from marlin.player import LEVELS
 from marlin.solver.settings import Settings
 
 _ALIASES = {"hash": "table-mb", "table": "table-mb", "table_mb": "table-mb", "tablemb": "table-mb"}
 _NAMES = ("threads", "table-mb", "book", "size", "level", "seed")
+_RULES = ("connect", "cylinder")  # apart, as clients match the message that lists `_NAMES` to the letter
+_ON = ("on", "true")
 _OFF = ("off", "false", "none")
 
 
@@ -26,17 +29,27 @@ class Options(NamedTuple):
             return self._replace(level=None if value.lower() in _OFF else _level(value))
         if name == "seed":
             return self._replace(seed=None if value.lower() in _OFF else whole_number(value, name))
+        rules = self.settings.geometry.rules
         if name == "threads":
             settings = self.settings._replace(threads=whole_number(value, name, least=1))
         elif name == "table-mb":
             settings = self.settings._replace(table_mb=whole_number(value, name, least=1))
         elif name == "size":
-            settings = self.settings._replace(size=parse_size(value))
-        elif value.lower() in ("on", "true", *_OFF):
+            settings = self._under(parse_size(value, rules.connect, rules.cylinder).rules)
+        elif name == "connect":
+            settings = self._under(rules._replace(connect=whole_number(value, name)))
+        elif name == "cylinder":
+            if value.lower() not in (*_ON, *_OFF, "1", "0"):
+                raise InputError(f"Cylinder must be on or off, not {value[:40]!r}")
+            settings = self._under(rules._replace(cylinder=value.lower() in (*_ON, "1")))
+        elif value.lower() in (*_ON, *_OFF):
             settings = self.settings._replace(book=value.lower() not in _OFF)
         else:
             settings = self.settings._replace(book=value)
         return self._replace(settings=settings)
+
+    def _under(self, rules: Rules) -> Settings:
+        return self.settings._replace(size=geometry_of(*rules), connect=None, cylinder=None)
 
 
 def parse_assignment(text: str) -> tuple[str, str]:
@@ -47,7 +60,7 @@ def parse_assignment(text: str) -> tuple[str, str]:
     keyword, after = _split(rest)
     value = after if keyword.lower() == "value" else rest
     name = _ALIASES.get(word.lower(), word.lower())
-    if name not in _NAMES:
+    if name not in _NAMES + _RULES:
         raise InputError(f"Unknown option {word[:40]!r}: the options are {', '.join(_NAMES)}")
     if not value:
         raise InputError(f"Option {name} needs a value, as in 'setoption name {name} value VALUE'")

@@ -50,7 +50,7 @@ class Session:
         self._options = Options(settings)
         self._solver = settings.solver()
         self._random = random.Random()
-        self._position = Position("", settings.geometry.width, settings.geometry.height)
+        self._position = Position("", *settings.geometry.rules)
 
     def run(self, quiet: bool = False) -> None:
         """Answer commands until ``quit`` or the end of input."""
@@ -86,12 +86,11 @@ class Session:
                 say("\nStopped")
 
     def _set_position(self, request: Request) -> None:
-        width, height = self._position.width, self._position.height
-        if column_names(width).isalpha():
+        if column_names(self._position.width).isalpha():
             moves = "".join(map(self._wide_column_name, _SEPARATORS.split(request.rest)))
         else:
             moves = _SEPARATORS.sub("", request.rest)
-        self._position = Position(moves, width, height)
+        self._position = Position(moves, *self._position.rules)
         say(f"Played {len(moves)} moves" if moves else "Position reset to empty board")
 
     def _wide_column_name(self, word: str) -> str:
@@ -121,23 +120,26 @@ class Session:
         say(replies.display(self._position))
 
     def _confirm_ready(self) -> None:
-        self._solver.load(self._position.width, self._position.height)
+        self._solver.load(*self._position.rules)
         say("readyok")
 
     def _set_option(self, request: Request) -> None:
         if not request.rest:
-            return say("\n".join(f"{name} {value}" for name, value in self._option_values().items()))
+            values = self._option_values()
+            if not self._position.rules.is_variant:  # clients match the standard game's list to the letter
+                del values["connect"], values["cylinder"]
+            return say("\n".join(f"{name} {value}" for name, value in values.items()))
         name, value = parse_assignment(request.rest)
         options = self._options.changed(name, value)
-        size = options.settings.geometry
+        rules = options.settings.geometry.rules
         solver = self._solver if options.settings == self._options.settings else options.settings.solver()
-        if name in ("book", "size"):
+        if name in ("book", "size", "connect", "cylinder"):
             # A question that only the book can answer: a bad one is refused now, not at the next 'go'.
-            solver.move_bounds(Position("", size.width, size.height), time_limit=0)
+            solver.move_bounds(Position("", *rules), time_limit=0)
         if name == "seed":
             self._random.seed(options.seed)
-        if size is not self._options.settings.geometry:
-            self._position = Position("", size.width, size.height)
+        if rules != self._position.rules:
+            self._position = Position("", *rules)
         self._options, self._solver = options, solver
         say(f"Set {name} to {self._option_values()[name]}")
 
@@ -147,9 +149,11 @@ class Session:
             "threads": self._solver.threads,
             "table-mb": self._solver.table_mb or "default",
             "book": "on" if settings.book is True else settings.book or "off",
-            "size": settings.geometry,
+            "size": settings.geometry.rules.size,
             "level": "off" if level is None else level,
             "seed": "off" if seed is None else seed,
+            "connect": settings.geometry.connect,
+            "cylinder": "on" if settings.geometry.cylinder else "off",
         }
 
     def _go(self, request: Request) -> None:

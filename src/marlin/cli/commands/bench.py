@@ -12,7 +12,7 @@ def command(settings: Settings) -> None:
     """Time a fixed suite, and print its node-count signature.
 
     It uses no book, and one thread unless --threads says otherwise. The signature needs one
-    thread, and depends on the board size and the table size.
+    thread, and depends on the rules and the table size.
     """
     solver = settings._replace(threads=settings.threads or 1, book=False).solver()
     nodes, seconds = 0, 0.0

@@ -9,12 +9,10 @@ from typing import Any
 import click
 
 from marlin.book import Book, shipped_book
-from marlin.book.format import VERSION
 from marlin.cli.failures import warn
 from marlin.cli.jobs import JobProgress, scheduler_option
-from marlin.cli.options import threads_option
+from marlin.cli.options import Settings, rules_options, threads_option
 from marlin.errors import BookError
-from marlin.game.geometry import parse_size
 from marlin.solver import Solver
 
 _SAMPLE_RUN = 20
@@ -24,21 +22,20 @@ _no_book_option = click.option("--no-book", is_flag=True, hidden=True, expose_va
 
 
 def _book_argument(command: Callable[..., None]) -> Callable[..., None]:
-    """Add an optional FILE, which ``--book`` may name too, and ``--size``; pass ``book``."""
+    """Add an optional FILE, which ``--book`` may name too, and the rules to expect; pass ``book``."""
 
     @click.argument("file", required=False)
     @click.option("--book", "-b", "named", metavar="FILE", help="The same as FILE.")
-    @click.option("--size", metavar="WxH", help="Refuse a book for any other board size.")
+    @rules_options("Refuse a book for any other board size.")
     @wraps(command)
-    def with_book(file: str | None, named: str | None, size: str | None, **rest: Any) -> None:
+    def with_book(file: str | None, named: str | None, settings: Settings, **rest: Any) -> None:
         if file is not None and named is not None:
             raise click.UsageError("Name the book once: as FILE or with --book.")
         path = named if file is None else file
         book = shipped_book() if path is None else Book(path)
         if book is None:
             raise BookError("This copy of Marlin has no book: name a book file")
-        if size is not None:
-            book.require_size(parse_size(size))
+        book.require_size(settings.applied_to(book.geometry))
         command(book=book, **rest)
 
     return with_book
@@ -51,7 +48,7 @@ def command() -> None:
 
 @command.command()
 @click.option("--depth", type=int, required=True, metavar="N", help="Hold every position up to N plies.")
-@click.option("--size", default="7x6", metavar="WxH", help="Board size, width first.  [default: 7x6]")
+@rules_options()
 @click.option("--output", "-o", metavar="FILE", help="The book to write.  [default: WxH-N.book]")
 @threads_option
 @click.option(
@@ -64,7 +61,7 @@ def command() -> None:
 @click.option("--force", is_flag=True, help="Replace an output that this build cannot carry on from.")
 def build(
     depth: int,
-    size: str,
+    settings: Settings,
     output: str | None,
     threads: int | None,
     table_mb: int | None,
@@ -81,17 +78,14 @@ def build(
     from marlin.jobs.books.build import Build
     from marlin.runner.workers import Workers
 
-    geometry = parse_size(size)
-    path = Path(f"{geometry}-{depth}.book" if output is None else output)
+    geometry = settings.geometry
+    path = Path(f"{geometry} {depth}.book".replace(" ", "-") if output is None else output)
     job = Build(geometry, depth, path, seed=None if seed is None else Book(seed), force=force)
     if snapshot is not None:
         job.snapshot(path := Path(snapshot))
     else:
-        try:
-            with JobProgress("Solving") as progress:
-                job.run(Workers(threads, scheduler, warn), table_mb, progress)
-        except KeyboardInterrupt:
-            raise KeyboardInterrupt("the finished shards are kept; the same command resumes") from None
+        with JobProgress("Solving") as progress:
+            job.run(Workers(threads, scheduler, warn), table_mb, progress)
     print(f"Wrote {path}: {_summary(Book(path))}")
 
 
@@ -102,8 +96,9 @@ def info(book: Book) -> None:
     from marlin.jobs.books.audit import count_entries
 
     counts = count_entries(book)
-    print(f"File: {book.path} ({book.file.size:,} bytes, format version {VERSION})")
-    print(f"Size: {book.geometry}")
+    print(f"File: {book.path} ({book.file.size:,} bytes, format version {book.file.version})")
+    rules = book.geometry.rules
+    print(f"Size: {rules.size}" + f"\nRules: {rules}" * rules.is_variant)
     print(f"Depth: {book.depth}")
     print(f"Positions: {sum(map(sum, counts)):,} (mirror images merged)")
     print(f"Unknown: {sum(count.unknown for count in counts):,}")
@@ -148,6 +143,8 @@ def export(book: Book, depth: int | None) -> None:
     """
     from marlin.jobs.books.audit import entries
 
+    if book.geometry.rules.is_variant:
+        warn(f"Note: These scores are for {book.geometry}, which the lines do not say")
     for run in entries(book, depth):
         sys.stdout.write("".join([f"{moves or '-'} {score}\n" for moves, score in run]))
 

@@ -17,7 +17,8 @@ from marlin.protocol.session import Session
 def command(quiet: bool, settings: Settings) -> None:
     """Speak the engine protocol on stdin and stdout.
 
-    This is also what `marlin` does with no arguments. Type `help` for the commands.
+    This is also what `marlin` does with no arguments. Type `help` for the commands. `setoption` also
+    takes `connect N` and `cylinder on`.
     """
     inbox = TerminalInbox() if sys.stdin.isatty() else PipeInbox(sys.stdin.fileno())
     Session(inbox, settings, warn, SearchProgress).run(quiet)

@@ -60,20 +60,15 @@ def command(
     first = max(1, first_easy_ply(geometry) if min_ply is None else min_ply)
     last = max(first, last_rich_ply(geometry)) if max_ply is None else max_ply
     plan = Plan(geometry, count, seed, first, last, play == "strong", test_share)
-    try:
-        with JobProgress("Generating") as bar:
-            generate_file(
-                Path(output),
-                plan,
-                settings,
-                scheduler=scheduler,
-                force=force,
-                notify=lambda note: warn(f"Note: {note}"),
-                progress=lambda rows: bar(rows, count),
-            )
-    except KeyboardInterrupt:
-        if output == "-":
-            raise
-        raise KeyboardInterrupt("the finished rows are kept; the same command resumes") from None
+    with JobProgress("Generating") as bar:
+        generate_file(
+            Path(output),
+            plan,
+            settings,
+            scheduler=scheduler,
+            force=force,
+            notify=lambda note: warn(f"Note: {note}"),
+            progress=lambda rows: bar(rows, count),
+        )
     tests = round(count * test_share)
     warn(f"Wrote {count:,} row{'s' * (count != 1)}: {count - tests:,} train, {tests:,} test")

@@ -54,26 +54,21 @@ def command(
 
     gc.set_threshold(50_000)  # a batch is thousands of small lists, none of them in a cycle
     dialect = Dialect(settings.size, field=field, **notation._asdict())
-    try:
-        with JobProgress("Labelling") as bar:
-            tally = label_file(
-                Path(source),
-                Path(output),
-                dialect,
-                settings,
-                scheduler=scheduler,
-                time_limit=time_limit,
-                force=force,
-                keep_dialect=keep_dialect,
-                each_move=each_move,
-                reading=lambda rows, part: bar(0, _BAR_STEPS, f"{rows:,} rows read ({part:.0%})"),
-                notify=lambda note: warn(f"Note: {note}"),
-                progress=lambda rows, part: bar(int(part * _BAR_STEPS), _BAR_STEPS, f"{rows:,} rows"),
-            )
-    except KeyboardInterrupt:
-        if output == "-":
-            raise
-        raise KeyboardInterrupt("the finished rows are kept; the same command resumes") from None
+    with JobProgress("Labelling") as bar:
+        tally = label_file(
+            Path(source),
+            Path(output),
+            dialect,
+            settings,
+            scheduler=scheduler,
+            time_limit=time_limit,
+            force=force,
+            keep_dialect=keep_dialect,
+            each_move=each_move,
+            reading=lambda rows, part: bar(0, _BAR_STEPS, f"{rows:,} rows read ({part:.0%})"),
+            notify=lambda note: warn(f"Note: {note}"),
+            progress=lambda rows, part: bar(int(part * _BAR_STEPS), _BAR_STEPS, f"{rows:,} rows"),
+        )
 
     for number, error in tally.faults:
         warn(f"Error: {tally.unit} {number}: {error}")

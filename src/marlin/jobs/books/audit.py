@@ -85,8 +85,8 @@ class Audit:
         leaves = openings.layers[-1]
         searched = np.flatnonzero((self._codes[leaves.slot] > UNKNOWN) & ~leaves.wins_at_once)
         chosen = searched[rng.sample(range(len(searched)), min(count, len(searched)))]
-        size = openings.geometry.width, openings.geometry.height
-        positions = [Position(moves, *size) for moves in openings.moves(openings.depth, chosen)]
+        rules = openings.geometry.rules
+        positions = [Position(moves, *rules) for moves in openings.moves(openings.depth, chosen)]
         return [position.mirror() if rng.random() < 0.5 else position for position in positions]
 
     def check_afresh(self, positions: list[Position], solver: Solver) -> None:

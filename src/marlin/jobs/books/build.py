@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from marlin.book import Book
-from marlin.book.format import SCORE_BIAS, UNKNOWN, VERSION, encode
+from marlin.book.format import SCORE_BIAS, UNKNOWN, encode, version_for
 from marlin.errors import BookError
 from marlin.game.geometry import Geometry
 from marlin.jobs.books.openings import Openings
 from marlin.jobs.books.slots import Array
+from marlin.jobs.resuming import resumable
 from marlin.runner.journal import Journal, journal_path, read_journal
 from marlin.runner.workers import Workers
 from marlin.solver import Solver, solve_boards
@@ -53,7 +54,7 @@ class SolveShard(NamedTuple):
         return solved.tobytes()
 
     def prepare(self) -> None:
-        self._solver().load(self.geometry.width, self.geometry.height)
+        self._solver().load(*self.geometry.rules)
 
     def stop(self) -> None:
         self._solver().stop()
@@ -81,7 +82,7 @@ class Build:
         self.output = output
         self._force = force
         self._journal_path = journal_path(output)
-        self._job = f"book format {VERSION}, {geometry}, depth {depth}"
+        self._job = f"book format {version_for(geometry)}, {geometry}, depth {depth}"
         books = [book for book in (seed, _book_to_extend(output, geometry, depth, force)) if book]
         for book in books:
             book.require_size(geometry)
@@ -96,7 +97,8 @@ class Build:
         total = int((~leaves.wins_at_once).sum())
         report = progress or (lambda done, total: None)
         notify = workers.notify or (lambda note: None)
-        with closing(Journal(self._journal_path, self._job, force=self._force, notify=notify)) as journal:
+        journal = Journal(self._journal_path, self._job, force=self._force, notify=notify)
+        with resumable(journal, "shards"):
             self._record(journal.records())
             unsolved = np.flatnonzero(self._codes[leaves.slot] == UNKNOWN)
             done = total - len(unsolved)

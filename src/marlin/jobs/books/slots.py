@@ -107,7 +107,7 @@ class Slots:
         return list(zip(mine.tolist(), occupied.tolist(), strict=True))
 
     def just_won(self, ply: int) -> Array:
-        """For each slot of a ply, whether the player who moved last has four in a row."""
+        """For each slot of a ply, whether the player who moved last has a winning line."""
         return self._holds_any(ply, 1 - ply % 2, [(line, None) for line in _lines(self.geometry)])
 
     def wins_at_once(self, ply: int) -> Array:
@@ -149,12 +149,14 @@ def _check_depth(geometry: Geometry, depth: int) -> None:
 
 
 def _lines(geometry: Geometry) -> Iterator[list[Cell]]:
-    """Every line of four cells."""
-    for column in range(geometry.width):
+    """Every line of cells that wins."""
+    width, length = geometry.width, geometry.connect
+    for column in range(width):
         for row in range(geometry.height):
             for across, up in ((1, 0), (0, 1), (1, 1), (1, -1)):
-                if column + 3 * across < geometry.width and 0 <= row + 3 * up < geometry.height:
-                    yield [(column + step * across, row + step * up) for step in range(4)]
+                line = [(column + step * across, row + step * up) for step in range(length)]
+                if (geometry.cylinder or line[-1][0] < width) and 0 <= line[-1][1] < geometry.height:
+                    yield [(x % width, y) for x, y in line]
 
 
 def _insert_bit(patterns: Array, place: Array, bit: int) -> Array:

@@ -14,6 +14,7 @@ from marlin.jobs.random_games import random_position
 from marlin.solver import Solver
 
 _EMPTY_CELLS = (14, 18, 22, 26, 30, 33)
+_PLIES_OF_CONNECT_3 = (6, 5, 4, 3, 2, 1)  # hardly a game lasts until a large board is nearly full
 _POSITIONS = 20
 
 
@@ -30,7 +31,8 @@ def run_suite(solver: Solver, geometry: Geometry) -> Iterator[Result]:
     """Solve the suite, from its latest positions to its earliest."""
     rng = random.Random(0)
     solver.load(*geometry.rules)
-    for ply in (geometry.cells - empty for empty in _EMPTY_CELLS if empty <= geometry.cells):
+    late = [geometry.cells - empty for empty in _EMPTY_CELLS if empty <= geometry.cells]
+    for ply in _PLIES_OF_CONNECT_3 if geometry.connect == 3 else late:
         positions = [random_position(rng, ply, *geometry.rules) for _ in range(_POSITIONS)]
         nodes, started = solver.nodes, time.perf_counter()
         for position in positions:

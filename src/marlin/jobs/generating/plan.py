@@ -44,6 +44,10 @@ class Plan(NamedTuple):
 def first_easy_ply(geometry: Geometry) -> int:
     """The ply from which positions are quick to solve: 0, or on large boards that with 30 empty cells."""
     cells = geometry.cells
+    if geometry.connect == 3:
+        return 0
+    if geometry.rules.is_variant:  # no book is shipped for it
+        return max(0, cells - _MOST_EMPTY_CELLS_ON_LARGE_BOARDS)
     return 0 if cells <= _MOST_EMPTY_CELLS else cells - _MOST_EMPTY_CELLS_ON_LARGE_BOARDS
 
 

@@ -21,6 +21,8 @@ from marlin.jobs.generating.sampling import Rows, Sampler, Scores, TooFewPositio
 from marlin.jobs.labelling.job import LabelRows
 from marlin.jobs.labelling.records import Solved
 from marlin.jobs.labelling.run import require_free
+from marlin.jobs.resuming import resumable
+from marlin.notation.reading import Options
 from marlin.position import column_names
 from marlin.runner.journal import Journal, journal_path
 from marlin.runner.workers import Workers
@@ -51,7 +53,7 @@ def generate_file(
         journal = None
         if journal_at:
             journal = Journal(journal_at, f"data set in format 1: {plan}", force=force, notify=notify)
-            stack.enter_context(closing(journal))
+            stack.enter_context(resumable(journal, "rows"))
         workers = Workers(settings.threads, scheduler, notify)
         job = LabelRows(settings._replace(threads=1), time_limit=None)
         made: list[Rows] = []
@@ -66,11 +68,11 @@ def generate_file(
                 journal.discard()  # the same plan would only fail again, and it would be in another's way
             raise
         table = _Table(plan, made, sampler.dice)
+        variant = Options().on(plan.geometry) if plan.geometry.rules.is_variant else None
+        labelled = Labelled(table, table.labels, table.columns, plan.geometry.width, table.boards, variant)
         require_free(output, force)
         with replacing(output) if journal else nullcontext(sys.stdout.buffer) as file:
-            writer.write(
-                file, Labelled(table, table.labels, table.columns, plan.geometry.width, table.boards)
-            )
+            writer.write(file, labelled)
         if journal:
             journal.discard()
 
@@ -107,9 +109,8 @@ class _Labeller:
 
 
 def _boards_of(games: Games) -> Boards:
-    boards, geometry = Boards.blank(range(games.size)), games.geometry
-    boards.boards[:, :2] = geometry.width, geometry.height
-    boards.boards[:, 2 : 2 + geometry.cells] = games.cells()
+    boards = Boards.blank(range(games.size))
+    boards.put(np.arange(games.size), games.cells(), games.geometry)
     return boards
 
 

@@ -26,6 +26,8 @@ class LabelRows(NamedTuple):
 
     settings: Settings
     time_limit: float | None
+    expected: Geometry | None = None
+    """The rules to prepare for, if not those of the settings."""
 
     def __call__(self, rows: Boards) -> tuple[Solved, float]:
         started = time.perf_counter()
@@ -44,7 +46,7 @@ class LabelRows(NamedTuple):
         return are_playable(self._shared().solver, grids, geometry)
 
     def prepare(self) -> None:
-        self._shared().solver.load(*self.settings.geometry.rules)
+        self._shared().solver.load(*(self.expected or self.settings.geometry).rules)
 
     def stop(self) -> None:
         shared = self._shared()

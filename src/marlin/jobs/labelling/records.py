@@ -1,7 +1,8 @@
 """What a labelling journal holds, and whether it holds the work of the job at hand.
 
-A journal names its input and its time limit, but no options. Each record has a checksum of the positions
-that it labels instead, so any options that read the same positions resume it, and no others do.
+A journal names its input and its time limit, and of the options only --connect and --cylinder. Each record
+has a checksum of the positions that it labels, their rules included, so any other options that read the same
+positions resume it, and no others do.
 """
 
 from __future__ import annotations
@@ -16,25 +17,29 @@ import numpy as np
 
 from marlin.datafiles.labels import FULL, Labels
 from marlin.datafiles.rows import Dialect, Source
-from marlin.datafiles.sorting import Boards, packed
+from marlin.datafiles.sorting import Boards, has_variant, packed
 from marlin.datafiles.text import JsonLines, PositionLines
 from marlin.datafiles.values import as_list
 from marlin.errors import InputError
 from marlin.game.geometry import MAX_WIDTH, parse_size
+from marlin.game.rules import Rules
 from marlin.notation.detect import RowValues, read_value
-from marlin.notation.rules import RULE_FIELDS
 
 _JOB = re.compile(
     r"labels (?:in format 2|by Marlin 1\.0\.0) for the input with SHA-256 (?P<digest>\w+), "
     r"(?:Dialect\(size=None, layout=(?:None|'(?P<layout>.*)'), zero_based=(?P<zero_based>\w+), "
-    r"first=(?:None|'(?P<first>.*)'), field=.*\), size (?:None|(?P<size>\w+)), )?time limit (?P<limit>\S+)"
+    r"first=(?:None|'(?P<first>.*)'), field=.*\), size (?:None|(?P<size>\w+)), )?"
+    r"time limit (?P<limit>[^\s,]+)(?:, rules (?P<rules>.+))?"
 )
+_STANDARD = "the standard rules"
+_HEEDED_IN_FORMAT_1 = ("configuration", "rows", "columns", "inarow", "x_in_row")
 
 
-def job_name(digest: str, time_limit: float | None) -> str:
+def job_name(digest: str, time_limit: float | None, rules: Rules) -> str:
     """A journal's first record."""
     seconds = None if time_limit is None else float(time_limit)
-    return f"labels in format 2 for the input with SHA-256 {digest}, time limit {seconds}"
+    name = f"labels in format 2 for the input with SHA-256 {digest}, time limit {seconds}"
+    return name + f", rules{str(rules).removeprefix(rules.size)}" * rules.is_variant
 
 
 def difference(job: str, other: str) -> str | None:
@@ -44,6 +49,8 @@ def difference(job: str, other: str) -> str | None:
         return other[:100]
     if ours["digest"] != theirs["digest"]:
         return "its input had other content"
+    if ours["rules"] != theirs["rules"]:
+        return f"it was for {theirs['rules'] or _STANDARD}, not {ours['rules'] or _STANDARD}"
     if ours["limit"] != theirs["limit"]:
         return (
             "it had no --time-limit"
@@ -104,12 +111,14 @@ class RowByRow:
         assert named is not None
         size = parse_size(named["size"]) if named["size"] else None
         self._options = Dialect(size, named["layout"], named["zero_based"] == "True", named["first"]).options
-        self._heeded = RULE_FIELDS if isinstance(source, JsonLines) else ()
+        self._heeded = _HEEDED_IN_FORMAT_1 if isinstance(source, JsonLines) else ()
         self._by_line = type(source) is PositionLines
         self._values = (value for batch in source.batches() for value in as_list(batch.values))
 
     def agrees(self, rows: Boards, labels: Labels) -> bool:
         """Whether the journal has the same positions and bad rows as these next rows."""
+        if has_variant(rows.boards):  # its writer knew only the standard rules
+            return False
         for board, now, then, value in zip(
             rows.boards, rows.errors, labels.errors, self._values, strict=False
         ):
@@ -124,7 +133,10 @@ class RowByRow:
 
     def _read(self, value: Any) -> bytes | None:
         if isinstance(value, RowValues):
-            value = RowValues(value.values, {n: v for n, v in value.fields.items() if n in self._heeded})
+            fields = {n: v for n, v in value.fields.items() if n in self._heeded}
+            if not isinstance(fields.get("configuration"), dict):
+                fields.pop("configuration", None)
+            value = RowValues(value.values, fields)
         with suppress(InputError):
             return packed(read_value(value, self._options).position)
         return None

@@ -6,19 +6,21 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from marlin.datafiles.content import Spool
 from marlin.datafiles.labels import ABSENT, Labelled, Labels, Regrouped
 from marlin.datafiles.rows import BATCH_ROWS, Dialect, Notes, Notify, Source
-from marlin.datafiles.sorting import Boards, sort_rows
+from marlin.datafiles.sorting import Boards, by_rules, has_variant, sort_rows
 from marlin.datafiles.sources import Input
 from marlin.datafiles.writers import Writer
 from marlin.errors import InputError
 from marlin.jobs.labelling.each_move import EachMove
 from marlin.jobs.labelling.job import LabelRows
 from marlin.jobs.labelling.records import RowByRow, Solved, checksum_of, difference, job_name
+from marlin.jobs.resuming import resumable
 from marlin.notation.survey import Survey
 from marlin.runner.journal import Journal, journal_path
 from marlin.runner.workers import Workers
@@ -80,12 +82,12 @@ def label_file(
     with ExitStack() as scratch:
         stored = Input(input, scratch)
         digest = stored.digest()
-        name, journal = job_name(digest, time_limit), None
+        name, journal = job_name(digest, time_limit, dialect.geometry.rules), None
         if journal_at:
             journal = Journal(
                 journal_at, name, force=force, differs=lambda other: difference(name, other), notify=notify
             )
-            scratch.enter_context(closing(journal))
+            scratch.enter_context(resumable(journal, "rows"))
         with stored.naming():
             source = stored.source(dialect, notes.add)
         remark = writer.suit(source)
@@ -125,6 +127,7 @@ class _Run:
         self._columns = dict.fromkeys(source.columns)
         self._count = 0
         self._chunk_rows = 1
+        self._met_variant = False
 
     def read(self, survey: Survey, notes: Notes, gather_columns: bool, progress: OnProgress) -> None:
         """Parse every row, and settle their reading."""
@@ -168,7 +171,10 @@ class _Run:
     def solve(self, workers: Workers, progress: OnProgress) -> None:
         """Put into the journal the labels that it lacks."""
         chunks = iter(lambda: self._rows.take(self._chunk_rows), None)
-        with closing(workers.run(self._job, chunks, ordered=True)) as results:
+        # The rows may state their own rules, and to load the kernel of any others would cost a compilation.
+        games = (geometry for rows in islice(self._boards(), 1) for geometry, _ in by_rules(rows.boards))
+        job = self._job._replace(expected=next(games, None))
+        with closing(workers.run(job, chunks, ordered=True)) as results:
             for solved, seconds in results:
                 self._done.append(solved.record())
                 self.tally.add(solved)
@@ -183,11 +189,18 @@ class _Run:
         if isinstance(source := self._source, EachMove):
             source = source.with_scores(self._labels)
         columns, width = list(self._columns), self.tally.width
-        return Labelled(source, self._labels, columns, width, lambda: (run.boards for run in self._boards()))
+        variant = self._options if self._met_variant or self._options.geometry.rules.is_variant else None
+        return Labelled(
+            source, self._labels, columns, width, lambda: (run.boards for run in self._boards()), variant
+        )
 
     def _start(self) -> None:
-        self._rows = Regrouped(self._boards())
+        self._rows = Regrouped(map(self._meet, self._boards()))
         self.tally = Tally(self._options.geometry.width, self._source.unit)
+
+    def _meet(self, rows: Boards) -> Boards:
+        self._met_variant |= has_variant(rows.boards)
+        return rows
 
     def _boards(self) -> Iterator[Boards]:
         if isinstance(self._source, EachMove):
