@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from marlin.kernel.shared.build import Build
 
 SCRIPT = """
 import sys
+import time
 from marlin import Position, Solver
 assert not {"numpy", "numba", "llvmlite"} & set(sys.modules)
 print(Solver(book=False).analyze(Position("226744515337")).scores)
@@ -108,6 +110,52 @@ def test_a_file_under_another_builds_name_is_not_used(builds, tmp_path):
     seven.replace(eight)
     fetch(8)
     assert len(builds) == 3
+
+
+def test_the_digest_is_the_same_wherever_the_package_lies(tmp_path, monkeypatch):
+    here = cache._sources()
+    package = tmp_path / "Zoë's 四目 files" / "marlin"
+    for folder in cache._SOURCE_FOLDERS:
+        shutil.copytree(Path(cache._PACKAGE_FOLDER, folder), package / folder)
+    monkeypatch.setattr(cache, "_PACKAGE_FOLDER", str(package))
+    assert cache._sources() == here
+    assert b"\0/kernel/host/cache.py\0" in here
+
+
+def aged(path, written, read, content=b"marlin_narrow"):
+    """A file that was last written and last read so many days ago."""
+    path.write_bytes(content)
+    os.utime(path, (time.time() - read * 86400, time.time() - written * 86400))
+    return path
+
+
+def test_a_compile_prunes_only_marlins_kernels_that_are_long_unused(builds, tmp_path):
+    digest = "0123456789abcdef"
+    gone = [
+        aged(tmp_path / f"driver-7x6-{digest}.bin", 31, 31),
+        aged(tmp_path / f"plain-10x4-{digest * 2}.bin", 400, 31),
+        aged(tmp_path / f".driver-7x6-{digest}.bin{digest}.marlin-tmp", 31, 31, b""),
+    ]
+    kept = [
+        aged(tmp_path / f"driver-8x6-{digest}.bin", 29, 400),
+        aged(tmp_path / f"driver-9x6-{digest * 2}.bin", 400, 29),
+        aged(tmp_path / f".driver-8x6-{digest}.bin{digest}.marlin-tmp", 0, 0, b""),
+        aged(tmp_path / f"photo-4x6-{digest}.bin", 400, 400, b"someone else's"),
+        aged(tmp_path / f"driver-7x6-{digest}.bin.saved", 400, 400),
+        aged(tmp_path / "notes.bin", 400, 400),
+    ]
+    fetch()
+    assert [path for path in gone + kept if path.exists()] == kept
+
+
+def test_a_warm_start_prunes_nothing_and_keeps_its_kernel_from_being_pruned(builds, tmp_path):
+    fetch()
+    (used,) = tmp_path.iterdir()
+    aged(used, 31, 31, used.read_bytes())
+    unused = aged(tmp_path / "driver-7x6-0123456789abcdef.bin", 31, 31)
+    fetch()
+    assert unused.exists()
+    assert time.time() - used.stat().st_mtime < 86400
 
 
 def test_llvms_linker_loads_what_cannot_be_mapped(monkeypatch):

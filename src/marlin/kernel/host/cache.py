@@ -3,10 +3,12 @@
 A file's name is a digest of all that its code depends on, so a stale file is never opened. It starts
 with a digest of that name and the code, so a damaged one is never run. It appears by a rename, so two
 first runs at once cannot mix. Where nothing can be written, the code is used from memory.
+Each new file clears away those that no Marlin has used for a month.
 """
 
 import os
 import sys
+import time
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import source_hash
@@ -19,7 +21,15 @@ from marlin.system.locks import ProcessLock
 
 _DIGEST_SIZE = 8
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_SOURCE_FOLDERS = ("game", "kernel")  # import-linter holds the kernel's imports to these
+# All that shapes the machine code. The only other modules that import-linter lets the kernel import
+# are `errors` and `system`, which its host uses and of which nothing is compiled.
+_SOURCE_FOLDERS = ("game", "kernel")
+
+_DAY = 24 * 60 * 60
+_KEPT_UNUSED = 30 * _DAY
+# The first release's digests have 32 digits. The second form is what a killed writer leaves.
+_KERNEL_NAME = r"\w+-\d+x\d+-(?:[0-9a-f]{16}){1,2}\.bin"
+_OWN_NAME = rf"(?P<whole>{_KERNEL_NAME})|\.{_KERNEL_NAME}[0-9a-f]{{16}}\.marlin-tmp"
 
 _programs: dict[Build, Program] = {}
 _locks: dict[Build, ProcessLock] = {}
@@ -62,9 +72,11 @@ def object_file(build: Build) -> bytes:
     with suppress(OSError), open(path, "rb") as file:
         checksum, code = file.read(_DIGEST_SIZE), file.read()
         if checksum == _digest(name.encode() + code):
+            _note_use(path)
             return code
     code = _compile(build)
     _save(path, _digest(name.encode() + code) + code)
+    _prune(os.path.dirname(path))
     return code
 
 
@@ -80,7 +92,8 @@ def _sources() -> bytes:
             inner[:] = sorted(name for name in inner if name != "__pycache__")
             for name in sorted(name for name in names if name.endswith(".py")):
                 with open(os.path.join(folder, name), "rb") as file:
-                    texts += [file.name.removeprefix(_PACKAGE_FOLDER).encode(), file.read()]
+                    place = file.name.removeprefix(_PACKAGE_FOLDER).replace(os.sep, "/")
+                    texts += [os.fsencode(place), file.read()]
     return b"\0".join(texts)
 
 
@@ -101,12 +114,14 @@ def _compiler_versions() -> list[bytes]:
 def _processor() -> list[str]:
     """What tells this processor from one that could not run its code."""
     identity = [str(sys.platform)]
-    with suppress(OSError), open("/proc/cpuinfo", "rb") as file:
-        lines = file.read(8192).decode("latin-1").partition("\n\n")[0].splitlines()
-        if features := [
-            line for line in lines if line.startswith(("flags", "Features", "model", "CPU part"))
-        ]:
-            return identity + features
+    if sys.platform == "linux":
+        identity.append(os.uname().machine)  # under an emulator, /proc describes the real processor
+        with suppress(OSError), open("/proc/cpuinfo", "rb") as file:
+            lines = file.read(8192).decode("latin-1").partition("\n\n")[0].splitlines()
+            if features := [
+                line for line in lines if line.startswith(("flags", "Features", "model", "CPU part"))
+            ]:
+                return identity + features
     import llvmlite.binding as llvm
 
     return [
@@ -157,3 +172,33 @@ def _save(path: str, data: bytes) -> None:
             sys.stderr.write(
                 f"marlin: cannot keep the kernel ({error}); set MARLIN_CACHE_DIR to a writable folder\n"
             )
+
+
+def _note_use(path: str) -> None:
+    """Date a file as in use, at most once a day. Not every system records when a file is read."""
+    with suppress(OSError):
+        if time.time() - os.stat(path).st_mtime > _DAY:
+            os.utime(path)
+
+
+def _prune(folder: str) -> None:
+    """Remove the kernels that have long been unused, whichever Marlin made them.
+
+    No process can be harmed: each reads a kernel whole before it runs it, and compiles one that is gone.
+    """
+    import re
+
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            if own := re.fullmatch(_OWN_NAME, name):
+                with suppress(OSError):
+                    status = os.stat(path := os.path.join(folder, name))
+                    unused = time.time() - max(status.st_mtime, status.st_atime)
+                    if unused > _KEPT_UNUSED and (not own["whole"] or _is_kernel(path)):
+                        os.unlink(path)
+
+
+def _is_kernel(path: str) -> bool:
+    """Whether a file names Marlin's routines. Only the Python that wrote a checksum can check it."""
+    with open(path, "rb") as file:
+        return b"marlin_" in file.read()
