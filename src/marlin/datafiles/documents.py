@@ -1,4 +1,4 @@
-"""Files that a library turns into rows: a JSON array, an Excel workbook and ARFF."""
+"""Files whose values have types: a JSON array, an Excel workbook and ARFF."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
-from marlin.datafiles import tables, text
+from marlin.datafiles import arff, tables, text
 from marlin.datafiles.content import Content
 from marlin.datafiles.lines import MAX_LINE, TOO_LONG, Excerpt, TextFile, is_blank
 from marlin.datafiles.rows import Batch, Dialect, Notify
@@ -169,37 +169,23 @@ class Arff(_TypedTable):
         return self._file.fraction_read
 
     def _records(self) -> Iterator[Record]:
-        import arff
-
         lines, header, length = self._file.lines(), [], 0
         for _, line in lines:
             header.append(line)
             if line.strip().lower().startswith("@data") or (length := length + len(line) + 1) > MAX_LINE:
                 break
-        waiting: list[str] = []
-
-        def start() -> Any:
-            try:
-                return arff.load(chain(header, iter(waiting.pop, None)), return_type=arff.DENSE_GEN)
-            except (arff.ArffException, ValueError, IndexError, TypeError) as error:
-                raise InputError(f"The ARFF header cannot be read: {_arff_cause(error)}") from None
-
         if length > MAX_LINE or not header[-1].strip().lower().startswith("@data"):
             raise InputError(f"The ARFF file has no @data line in its first {MAX_LINE:,} characters")
-        table = start()
-        yield Record(0, [name for name, _ in table["attributes"]])
+        try:
+            attributes = arff.attributes_of(header)
+        except ValueError as error:
+            raise InputError(f"The ARFF header cannot be read: {error}") from None
+        yield Record(0, [attribute.name for attribute in attributes])
         for number, line in lines:
             if isinstance(line, Excerpt):
                 yield Record(number, [str(line)], TOO_LONG)
             elif not is_blank(line) and not line.strip().startswith("%"):
-                waiting[:] = [line]
                 try:
-                    yield Record(number, next(table["data"]))
-                except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
-                    yield Record(number, [line], f"The row does not fit the header: {_arff_cause(error)}")
-                    table = start()  # an error ends the library's reading
-
-
-def _arff_cause(error: Exception) -> str:
-    """The kind of fault. The library's own wording fails on a ``%`` in the data."""
-    return "".join(f" {c.lower()}" if c.isupper() else c for c in type(error).__name__).strip()
+                    yield Record(number, arff.row_of(line, attributes))
+                except ValueError as error:
+                    yield Record(number, [line], f"The row does not fit the header: {error}")
