@@ -44,10 +44,10 @@ def row_of(line: str, attributes: list[Attribute]) -> list[Any]:
     line = line.strip()
     if line.startswith("{") and line.endswith("}"):
         texts: list[str | None] = [attribute.unstated for attribute in attributes]
-        for index, text, _ in _fields(_SPARSE, line[1:-1]) if line[1:-1].strip() else ():
+        for index, field, _ in _fields(_SPARSE, line[1:-1]) if line[1:-1].strip() else ():
             if int(index) >= len(texts):
                 raise ValueError(f"there is no attribute {index}")
-            texts[int(index)] = _text(text)
+            texts[int(index)] = _text(field)
     elif len(texts := _texts(line)) != len(attributes):
         raise ValueError(f"it has {len(texts):,} values for {len(attributes):,} attributes")
     values = []
