@@ -18,15 +18,19 @@ def observe(moves, width=7, height=6):
 
 
 @pytest.mark.parametrize("seed", [None, 1])
-@pytest.mark.parametrize(("width", "height", "plies"), [(7, 6, 31), (5, 4, 10)])
-def test_every_move_is_best_for_either_player(width, height, plies, seed, solver):
+@pytest.mark.parametrize(
+    ("width", "height", "connect", "plies"), [(7, 6, 4, 31), (5, 4, 4, 10), (5, 4, 3, 9), (7, 6, 5, 33)]
+)
+def test_every_move_is_best_for_either_player(width, height, connect, plies, seed, solver):
     agent, rng = KaggleAgent(solver, seed=seed), random.Random(5)
-    configuration = SimpleNamespace(rows=height, columns=width, inarow=4, actTimeout=60)
+    configuration = SimpleNamespace(rows=height, columns=width, inarow=connect, actTimeout=60)
     for number in range(20):
-        moves = oracle.random_game(rng, plies + number % 2, width, height)
+        moves = oracle.random_game(rng, plies + number % 2, width, height, connect)
         column = agent(SimpleNamespace(**observe(moves, width, height)), configuration)
         assert type(column) is int
-        assert oracle.scores(moves, width, height)[column] == oracle.score(moves, width, height)
+        assert oracle.scores(moves, width, height, connect)[column] == oracle.score(
+            moves, width, height, connect
+        )
 
 
 def test_a_seed_varies_the_play_among_the_best_moves(solver):
@@ -43,7 +47,7 @@ def test_a_move_that_is_not_proven_comes_with_a_warning():
 @pytest.mark.parametrize(
     ("observation", "configuration", "error", "cause"),
     [
-        (observe("44"), {"inarow": 5}, InputError, "inarow=5"),
+        (observe("44"), {"inarow": 7}, InputError, "3 to 6, not 7"),
         (observe("44") | {"mark": 2}, {}, InputError, "player 1 is to move"),
         ({"mark": 2}, {}, InputError, "no 'board'"),
         (observe("44"), {"rows": 5}, InputError, "35"),
@@ -112,3 +116,29 @@ def test_an_agent_file_wins_from_the_empty_board(make, agent_file):
         steps = make("connectx", debug=True).run([agent_file, rival])
         assert [(state.status, state.reward) for state in steps[-1]] == [("DONE", 1), ("DONE", -1)]
     assert len(steps) - 1 == 41
+
+
+@pytest.mark.kaggle
+@pytest.mark.parametrize("connect", [3, 5, 6])
+def test_the_package_ends_games_where_marlin_does(connect, make):
+    rng = random.Random(connect)
+    for _ in range(10):
+        env, position = make("connectx", {"inarow": connect}), Position(connect=connect)
+        env.reset()
+        while not position.is_over:
+            assert not env.done
+            env.step([column := rng.choice(position.legal_moves)] * 2)
+            position = position.play(column)
+        assert env.done and env.state[0].reward == (0, 1, -1)[position.winner or 0]
+
+
+@pytest.mark.kaggle
+@pytest.mark.filterwarnings("ignore:Marlin ran out of time")
+def test_whole_games_of_five_in_a_row(make, solver):
+    solver.load(7, 6, 5)
+    agent = KaggleAgent(solver, time_limit=0.1)
+    for rival in ("random", "negamax"):
+        for seat in (0, 1):
+            env = make("connectx", {"inarow": 5}, debug=True)
+            env.run([rival, agent] if seat else [agent, rival])
+            assert env.state[seat].status == "DONE" and env.state[seat].reward >= 0

@@ -46,6 +46,36 @@ def test_the_small_board_is_drawn_and_never_lost(solver):
         assert pyspiel.evaluate_bots(started([], game), [rival, bot] if seat else [bot, rival], 0)[seat] >= 0
 
 
+@pytest.mark.parametrize("connect", [3, 5, 6])
+def test_the_package_ends_games_where_marlin_does(connect):
+    rng = random.Random(connect)
+    for _ in range(100):
+        state, position = started([], f"connect_four(x_in_row={connect})"), Position(connect=connect)
+        while not position.is_over:
+            assert not state.is_terminal()
+            state.apply_action(column := rng.choice(position.legal_moves))
+            position = position.play(column)
+        assert state.is_terminal() and state.returns()[0] == (0, 1, -1)[position.winner or 0]
+
+
+def test_three_in_a_row_is_won_on_move_9(solver):
+    bot, state = OpenSpielBot(solver), started([], "connect_four(columns=5,rows=4,x_in_row=3)")
+    assert pyspiel.evaluate_bots(state, [bot, bot], 0) == [1, -1] and len(state.history()) == 9
+
+
+def test_games_of_five_in_a_row_end_as_the_oracle_says(solver):
+    bot = OpenSpielBot(solver)
+    for seed in range(8):
+        moves = oracle.random_game(random.Random(seed), 32, connect=5)
+        state = started([int(name) - 1 for name in moves], "connect_four(x_in_row=5)")
+        assert pyspiel.evaluate_bots(state, [bot, bot], 0)[0] == np.sign(oracle.score(moves, connect=5))
+
+
+def test_a_state_without_a_history_keeps_its_line_length(solver):
+    played = started([0, 1, 0, 1], "connect_four(columns=5,rows=4,x_in_row=3)")
+    assert OpenSpielBot(solver).step(played.get_game().new_initial_state(json.loads(played.to_json()))) == 0
+
+
 def test_a_state_set_up_without_a_history(solver):
     played = started([0, 1, 0, 1, 0, 1])
     state = played.get_game().new_initial_state(json.loads(played.to_json()))
@@ -54,7 +84,7 @@ def test_a_state_set_up_without_a_history(solver):
 
 
 @pytest.mark.parametrize(
-    ("game", "cause"), [("tic_tac_toe", "not tic_tac_toe"), ("connect_four(x_in_row=5)", "x_in_row=5")]
+    ("game", "cause"), [("tic_tac_toe", "not tic_tac_toe"), ("connect_four(x_in_row=7)", "3 to 6, not 7")]
 )
 def test_other_games_are_refused(game, cause, solver):
     with pytest.raises(InputError, match=cause):

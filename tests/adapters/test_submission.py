@@ -77,6 +77,18 @@ def test_an_archive_is_repeatable_and_plays_only_its_own_size(tmp_path):
     assert len(report.kaggle_warnings) == 1 and "exported for 5x4" in report.kaggle_warnings[0]
 
 
+@pytest.mark.usefixtures("native")
+def test_an_archive_plays_only_its_own_line_length(tmp_path):
+    (path := tmp_path / "three.tar.gz").write_bytes(exported(Settings(table_mb=8, size=geometry_of(5, 4, 3))))
+    own, other = grade(path, [Position("1212", 5, 4, 3), Position("1212", 5, 4)]).answers
+    assert own.column == 0 and "exported for 3 in a row: export it again with --connect 4" in other.detail
+
+
+def test_a_cylinder_is_refused(tmp_path):
+    _, err, status = marlin("export", "kaggle", "--cylinder", cwd=tmp_path)
+    assert status and "ConnectX has no cylinder" in err and not any(tmp_path.iterdir())
+
+
 def test_a_book_of_another_size_is_refused():
     with pytest.raises(BookError, match="for 7x6 boards"):
         exported(Settings(book=SHIPPED_PATH, size=geometry_of(5, 4)))
@@ -98,3 +110,15 @@ def test_the_portable_archive_wins_in_the_real_package(tmp_path):
     for rival in ("random", "negamax"):
         end = make("connectx").run([str(tmp_path / "main.py"), rival])[-1][0]
         assert (end.status, end.reward) == ("DONE", 1)
+
+
+@pytest.mark.kaggle
+def test_an_archive_for_five_in_a_row_plays_that_alone_in_the_real_package(tmp_path):
+    make = pytest.importorskip("kaggle_environments", reason="kaggle-environments is not installed").make
+    assert marlin("export", "kaggle", "--connect", "5", cwd=tmp_path).status == 0
+    with tarfile.open(tmp_path / "submission.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    agents = [str(tmp_path / "main.py"), "random"]
+    end = make("connectx", {"inarow": 5}).run(agents)[-1][0]
+    assert end.status == "DONE" and end.reward >= 0
+    assert make("connectx").run(agents)[-1][0].status == "ERROR"

@@ -87,3 +87,8 @@ def test_timeouts_and_unreadable_answers_get_columns_of_their_own(folder):
     assert "Note: bot.py:act gave no answer in 2 s" in err
     header, *_, total = out.partition("\n\n")[0].splitlines()
     assert (header.split()[-2:], total.split()[-2:]) == (["Timeouts", "Unreadable"], ["1", "2"])
+
+
+def test_a_variant_is_graded_by_its_rules():
+    out, _, status = marlin("grade", "level:8", "--size", "5x4", "--cylinder", "--count", "6")
+    assert status == 0 and out.startswith("Rules: 5x4 cylinder\n") and "Worst mistakes" not in out

@@ -6,6 +6,8 @@ import psutil
 import pytest
 from running import PATIENCE, marlin, on_pipes
 
+from marlin import Position
+
 SMALL = ("--size", "5x4")
 
 
@@ -59,3 +61,12 @@ def test_bad_input(arguments, cause, tmp_path):
     out, err, status = marlin("match", *arguments, cwd=tmp_path)
     assert (out, err.count("\n")) == ("", 1) and cause in err and status != 0
     assert (tmp_path / "taken.txt").read_text() == "mine"
+
+
+def test_a_variants_saved_games_carry_their_rules(tmp_path):
+    options = ["--size", "5x4", "--connect", "3", "--games", "4", "-o", "games.txt"]
+    out, _, status = marlin("match", "random", "random", *options, cwd=tmp_path)
+    assert status == 0 and out.startswith("Rules: 5x4 connect-3\n")
+    lines = (tmp_path / "games.txt").read_text(encoding="utf-8").splitlines()
+    games = [Position.parse(line) for line in lines]
+    assert len(games) == 4 and all(game.rules == (5, 4, 3, False) and game.is_over for game in games)

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from marlin import InputError
+from marlin import InputError, Rules
 from marlin.grading import generate_suite
 
 
@@ -31,3 +31,18 @@ def test_a_suite_that_cannot_be_made_is_refused():
         generate_suite(min_ply=41)
     with pytest.raises(InputError, match="too few positions"):
         generate_suite(5000, width=4, height=4)
+
+
+@pytest.mark.parametrize("rules", [Rules(4, 4, 3, True), Rules(7, 6, 3), Rules(7, 6, 3, True)], ids=str)
+def test_three_in_a_row_gets_a_suite_though_its_games_are_short(rules):
+    suite = generate_suite(30, **rules._asdict())
+    assert len(set(suite)) == 30 and all(p.rules == rules and len(p.legal_moves) > 1 for p in suite)
+
+
+def test_a_variant_has_no_book_so_its_suite_leaves_out_the_first_plies():
+    assert min(position.ply for position in generate_suite(60, connect=5)) == 12
+
+
+def test_a_ply_that_no_game_reaches_is_refused():
+    with pytest.raises(InputError, match="connect-3 cylinder hardly ever last 38 plies"):
+        generate_suite(connect=3, cylinder=True, min_ply=38)

@@ -98,3 +98,18 @@ def test_a_deciding_move_that_is_not_proven_is_marked():
 def test_bad_options_are_refused(options, cause):
     with pytest.raises(InputError, match=cause):
         play_match("random", "random", **SMALL, **options)
+
+
+def test_perfect_play_wins_three_in_a_row_on_move_9_and_draws_the_cylinder():
+    three = play_match("level:8", "level:8", 2, width=5, height=4, connect=3, opening_plies=0, move_time=60)
+    assert [(game.winner, game.position.ply) for game in three.games] == [(1, 9)] * 2
+    ring = play_match(
+        "level:8", "level:8", 2, width=5, height=4, cylinder=True, opening_plies=0, move_time=60
+    )
+    assert {"size": "5x4", "connect": 4, "cylinder": True, "draws": 2}.items() <= ring.to_dict().items()
+
+
+def test_an_opening_that_no_game_reaches_is_refused(monkeypatch):
+    monkeypatch.setattr("marlin.matches.referee.quiet_position", lambda *arguments: None)
+    with pytest.raises(InputError, match="hardly ever last 10 plies"):
+        play_match("random", "random", width=5, height=4, connect=3, opening_plies=10)

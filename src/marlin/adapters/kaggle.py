@@ -20,8 +20,9 @@ _REQUIRED = object()
 class KaggleAgent:
     """Call it as ``agent(observation, configuration)`` for a 0-based column.
 
-    It keeps to the clock that the two arguments state, or to `time_limit` seconds a move if that is
-    given. With a `seed` it varies its play among the best moves. A `level` below 8 makes it weaker.
+    It plays by the configuration's size and ``inarow``. It keeps to the clock that the two arguments
+    state, or to `time_limit` seconds a move if that is given. With a `seed` it varies its play among
+    the best moves. A `level` below 8 makes it weaker.
 
     >>> board = [0] * 28 + [0, 0, 2, 2, 0, 0, 0] + [0, 1, 1, 1, 2, 0, 0]
     >>> KaggleAgent()({"board": board, "mark": 1}, {"rows": 6, "columns": 7, "inarow": 4})
@@ -40,14 +41,12 @@ class KaggleAgent:
         self._time_limit = time_limit
 
     def __call__(self, observation: Any, configuration: Any = None) -> int:
-        in_a_row = _field(configuration, "inarow", 4)
-        if in_a_row != 4:
-            raise InputError(f"Marlin plays four in a row, but the configuration has inarow={in_a_row!r}")
         position = Position.from_array(
             _field(observation, "board"),
             "kaggle",
             width=_field(configuration, "columns", 7),
             height=_field(configuration, "rows", 6),
+            connect=_field(configuration, "inarow", 4),
         )
         mark = _field(observation, "mark", position.player)
         if mark != position.player and not position.is_over:

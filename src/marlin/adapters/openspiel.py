@@ -84,14 +84,13 @@ def _position_of(state: Any) -> Position:
     name, parameters = game.get_type().short_name, game.get_parameters()
     if name != "connect_four":
         raise InputError(f"Marlin plays connect_four, not {name}")
-    if parameters.get("x_in_row", 4) != 4:
-        raise InputError(f"Marlin plays four in a row, but the game has x_in_row={parameters['x_in_row']}")
     width, height = parameters.get("columns", 7), parameters.get("rows", 6)
+    connect = parameters.get("x_in_row", 4)
     history, grid = state.history(), str(state)
     if len(history) != grid.count("x") + grid.count("o"):
         # The state was set up from a board, so its history lacks the first moves.
-        return Position.parse(grid, width=width, height=height)
-    position = Position("", width, height)
+        return Position.parse(grid, width=width, height=height, connect=connect)
+    position = Position("", width, height, connect)
     for action in history:
         position = position.play(action)
     return position

@@ -30,7 +30,7 @@ _MAIN = '''\
 import os
 import sys
 
-WIDTH, HEIGHT = {width}, {height}
+WIDTH, HEIGHT, CONNECT = {width}, {height}, {connect}
 player = None
 
 
@@ -42,7 +42,7 @@ def start(folder):
     from marlin.solver.portable import use_kernel
 
     with open(os.path.join(folder, "kernel.o"), "rb") as kernel:
-        use_kernel(geometry_of(WIDTH, HEIGHT), kernel.read())
+        use_kernel(geometry_of(WIDTH, HEIGHT, CONNECT), kernel.read())
     solver = Solver(threads={threads}, table_mb={table_mb}, book={book})
     return KaggleAgent(solver, seed={seed}, level={level})
 
@@ -51,6 +51,10 @@ def agent(observation, configuration):
     global player
     if (configuration["columns"], configuration["rows"]) != (WIDTH, HEIGHT):
         raise ValueError(f"This agent was exported for {{WIDTH}}x{{HEIGHT}}: export it again with --size")
+    if (in_a_row := configuration.get("inarow", 4)) != CONNECT:
+        raise ValueError(
+            f"This agent was exported for {{CONNECT}} in a row: export it again with --connect {{in_a_row}}"
+        )
     # Kaggle sets no __file__, but compiles this file under its path.
     player = player or start(os.path.dirname(os.path.abspath(agent.__code__.co_filename)))
     return player(observation, configuration)
@@ -59,6 +63,8 @@ def agent(observation, configuration):
 
 def write_submission(file: BinaryIO, settings: Settings, level: int, seed: int | None) -> None:
     """Write the archive. Its bytes depend only on the arguments and on this Marlin."""
+    if settings.geometry.cylinder:
+        raise InputError("Kaggle's ConnectX has no cylinder: its configuration has only a size and inarow")
     if (sys.platform, platform.machine()) != ("linux", "x86_64"):
         raise InputError("Kaggle runs x86-64 Linux, so export on such a machine, or in a Kaggle notebook")
     KaggleAgent(settings.solver(), level=level)  # refuse here what would fail there
@@ -81,6 +87,7 @@ def _members(settings: Settings, level: int, seed: int | None) -> Iterator[tuple
     main = _MAIN.format(
         width=geometry.width,
         height=geometry.height,
+        connect=geometry.connect,
         threads=settings.threads or 1,
         table_mb=settings.table_mb,
         book='os.path.join(folder, "opening.book")' if book else False,

@@ -41,15 +41,15 @@ def grade(
 
     An agent that fails, plays an illegal move or takes longer than `move_time` seconds has that counted
     against it, and the run goes on. The clock defaults to Kaggle's, and for a callable to none.
-    `positions` defaults to ``generate_suite()``. A position not analysed within `time_limit` seconds
-    is left out and counted in the report. `progress` is told how many are done, and of how many,
-    and `on_answer` is given each answer as it comes.
+    `positions` defaults to ``generate_suite()``, and each is played by its own rules. A position not
+    analysed within `time_limit` seconds is left out and counted in the report. `progress` is told how
+    many are done, and of how many, and `on_answer` is given each answer as it comes.
     """
     suite = generate_suite() if positions is None else _checked(positions)
     clock = clock_for(move_time)
     solver = solver or Solver()
     answers = []
-    with closing(open_agent(agent, solver, move_time)) as graded:
+    with closing(open_agent(agent, solver, move_time, [position.rules for position in suite])) as graded:
         play = graded.new_game(seed=0)
         for done, position in enumerate(suite):
             if progress:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from marlin.game.rules import Rules
 from marlin.game.score import outcome, sign
 from marlin.grading.agents.interface import Fault
 from marlin.grading.suite import PHASES, phase_of
@@ -22,6 +23,13 @@ def wilson_interval(hits: float, total: float, z: float = Z_95) -> tuple[float, 
     centre = (hits + z**2 / 2) / weight
     margin = z * math.sqrt(hits * misses / total + z**2 / 4) / weight
     return centre - margin if hits else 0.0, centre + margin if misses else 1.0
+
+
+def variant_fields(rules: Rules) -> dict[str, Any]:
+    """The JSON fields that name a variant. The standard game has none."""
+    return (
+        {"size": rules.size, "connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}
+    )
 
 
 class Rate(NamedTuple):
@@ -79,6 +87,7 @@ class Answer(NamedTuple):
         """The answer as JSON values, with 1-based columns."""
         return {
             "moves": self.analysis.position.moves,
+            **variant_fields(self.analysis.position.rules),
             "phase": phase_of(self.analysis.position),
             "column": None if self.column is None else self.column + 1,
             "score": self.score,
@@ -159,8 +168,10 @@ class Report(_ReportFields):
 
     def to_dict(self, worst: int = 10) -> dict[str, Any]:
         """The report as JSON values, with every answer, at most `worst` mistakes and as many faults."""
+        games = {answer.analysis.position.rules for answer in self.answers}
         return {
             "version": REPORT_VERSION,
+            **(variant_fields(*games) if len(games) == 1 else {}),
             "overall": self.overall.to_dict(),
             "phases": {phase: tally.to_dict() for phase, tally in self.phases.items()},
             "unproven": self.unproven,

@@ -32,6 +32,8 @@ def play_match(
     opening_plies: int = 4,
     width: int = 7,
     height: int = 6,
+    connect: int = 4,
+    cylinder: bool = False,
     move_time: float | None = None,
     time_limit: float | None = 2,
     solver: Solver | None = None,
@@ -43,7 +45,7 @@ def play_match(
     that makes no legal move in time forfeits the game. `time_limit` is the seconds for finding where
     a game was thrown away. `progress` is given each game in turn.
     """
-    geometry = geometry_of(width, height)
+    geometry = geometry_of(width, height, connect, cylinder)
     if not (hasattr(games, "__index__") and 1 <= games <= MAX_GAMES):
         raise InputError(f"A match has 1 to {MAX_GAMES:,} games, not {games!r:.40}")
     if opening_plies not in range(geometry.cells // 2 + 1):
@@ -58,12 +60,15 @@ def play_match(
     if workers > 1:
         remake: Callable[..., Solver] = solver.__reduce__()[0]
         solver = remake(threads=1)
+    schedule = fixtures(games, geometry, int(opening_plies), seed)
     played = []
     with ExitStack() as stack:
-        agents = [stack.enter_context(closing(open_agent(spec, solver, move_time))) for spec in (a, b)]
-        solver.load(width, height)  # here, so that the workers do not each compile a kernel
+        agents = [
+            stack.enter_context(closing(open_agent(spec, solver, move_time, [geometry.rules])))
+            for spec in (a, b)
+        ]
+        solver.load(*geometry.rules)  # here, so that the workers do not each compile a kernel
         referee = Referee(agents[0], agents[1], clock, solver, time_limit)
-        schedule = fixtures(games, geometry, int(opening_plies), seed)
         results: Iterator[Game] = map(referee, schedule)
         if workers > 1:
             running = Workers(workers, processes=True).run(referee, schedule, ordered=True)

@@ -7,9 +7,10 @@ from random import Random
 from time import monotonic
 from typing import NamedTuple
 
-from marlin.errors import SearchStopped
+from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry
 from marlin.grading.agents.interface import Agent, Clock, Reply
+from marlin.grading.suite import quiet_position
 from marlin.jobs.random_games import random_position
 from marlin.matches.result import Game
 from marlin.position import Position
@@ -30,16 +31,38 @@ class Fixture(NamedTuple):
 def fixtures(games: int, geometry: Geometry, plies: int, seed: int) -> Iterator[Fixture]:
     """Each opening twice, from either side. None comes again until new ones are hard to find."""
     dice = Random(str(seed))  # an integer would lose its sign
+    openings = _openings(geometry, plies, dice)
+
+    def schedule(opening: Position) -> Iterator[Fixture]:
+        for number in range(games):
+            if number and number % 2 == 0:
+                opening = next(openings)
+            yield Fixture(opening, 1 + number % 2, (dice.getrandbits(64), dice.getrandbits(64)))
+
+    return schedule(
+        next(openings)
+    )  # The first is drawn here, so that a length out of reach is refused at once.
+
+
+def _openings(geometry: Geometry, plies: int, dice: Random) -> Iterator[Position]:
     used: set[Position] = set()
-    for number in range(games):
-        if number % 2 == 0:
-            for _ in range(_TRIES_FOR_A_NEW_OPENING):
-                if (opening := random_position(dice, plies, geometry.width, geometry.height)) not in used:
-                    break
+    opening = None
+    while True:
+        for _ in range(_TRIES_FOR_A_NEW_OPENING):
+            if geometry.rules.is_variant:
+                opening = quiet_position(geometry, plies, dice) or opening
             else:
-                used.clear()
-            used.add(opening)
-        yield Fixture(opening, 1 + number % 2, (dice.getrandbits(64), dice.getrandbits(64)))
+                opening = random_position(dice, plies, *geometry.rules)
+            if opening and opening not in used:
+                break
+        else:
+            used.clear()
+        if opening is None:
+            raise InputError(
+                f"Random games on {geometry} hardly ever last {plies} plies: use a shorter opening"
+            )
+        used.add(opening)
+        yield opening
 
 
 class Referee:

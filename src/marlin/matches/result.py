@@ -5,6 +5,7 @@ from math import isfinite
 from typing import Any
 
 from marlin.grading.agents.interface import Fault
+from marlin.grading.report import variant_fields
 from marlin.matches.rating import elo, points_interval
 from marlin.position import Position
 
@@ -117,12 +118,13 @@ class Match:
     def to_dict(self) -> dict[str, Any]:
         """The match as JSON values. JSON has no infinity, so an infinite rating is None."""
         rating, *interval = (value if isfinite(value) else None for value in (self.elo, *self.elo_interval))
-        board = self.games[0].position
+        rules = self.games[0].position.rules
         return {
             "version": MATCH_VERSION,
             "a": self.names[0],
             "b": self.names[1],
-            "size": f"{board.width}x{board.height}",
+            "size": rules.size,
+            **variant_fields(rules),
             "wins": self.wins,
             "draws": self.draws,
             "losses": self.losses,

@@ -54,8 +54,7 @@ def command(
 ) -> None:
     """Grade an agent's moves against perfect play."""
     if positions is None:
-        size = settings.geometry
-        suite = generate_suite(count, seed=seed, width=size.width, height=size.height, min_ply=min_ply)
+        suite = generate_suite(count, seed=seed, min_ply=min_ply, **settings.geometry.rules._asdict())
     else:
         source = click.get_current_context().get_parameter_source
         if any(source(name) is not ParameterSource.DEFAULT for name in ("count", "seed", "min_ply")):
@@ -100,6 +99,10 @@ def _read_suite(path: str, notation: Notation, size: Geometry | None, field: str
 
 def _show(report: Report, worst: int) -> None:
     out = console()
+    games = dict.fromkeys(answer.analysis.position.rules for answer in report.answers)
+    has_variant = any(rules.is_variant for rules in games)
+    if has_variant:
+        out.print(f"Rules: {', '.join(map(str, games))}\n")
     table = Table("Phase", box=None, pad_edge=False)
     overall = report.overall
     faults = ["illegal", "errors", *(kind for kind in ("timeouts", "unreadable") if getattr(overall, kind))]
@@ -120,7 +123,9 @@ def _show(report: Report, worst: int) -> None:
         if answers and worst:
             out.print(Text(f"\n{title} ({min(worst, len(answers))} of {len(answers)})", "bold"))
             for answer in answers[:worst]:
-                out.print(f"  {answer.analysis.position.moves or '(empty board)'}\n    {_explain(answer)}")
+                position = answer.analysis.position
+                where = f" on {position.rules}" * (has_variant and len(games) > 1)
+                out.print(f"  {position.moves or '(empty board)'}{where}\n    {_explain(answer)}")
 
 
 def _rate(rate: Rate) -> str:

@@ -15,6 +15,7 @@ from marlin.cli.jobs import JobProgress
 from marlin.cli.options import SECONDS, Settings, solver_options
 from marlin.cli.outputs import free_path
 from marlin.matches import Game, Match, play_match
+from marlin.position import Position
 from marlin.system.writing import replacing
 
 _FAULTS = {
@@ -86,8 +87,7 @@ def command(
                 games,
                 seed=seed,
                 opening_plies=opening_plies,
-                width=settings.geometry.width,
-                height=settings.geometry.height,
+                **settings.geometry.rules._asdict(),
                 move_time=move_time,
                 time_limit=time_limit,
                 solver=settings.solver(),
@@ -111,12 +111,22 @@ def command(
 def _save(games: list[Game], path: Path | None) -> None:
     if path and games:
         with replacing(path) as file:
-            file.writelines(f"{game.position.moves or '-'} {game.result}\n".encode() for game in games)
+            file.writelines(f"{_saved(game.position)} {game.result}\n".encode() for game in games)
+
+
+def _saved(position: Position) -> str:
+    """A game's moves. A variant's are a link, so that they are never read by the standard rules."""
+    rules = position.rules
+    if not rules.is_variant:
+        return position.moves or "-"
+    return f"?pos={position.moves}&size={rules.size}&connect={rules.connect}" + "&cylinder=1" * rules.cylinder
 
 
 def _show(match: Match, show: int) -> None:
     out, count = console(), len(match.games)
     low, high = match.share_interval
+    if (rules := match.games[0].position.rules).is_variant:
+        out.print(f"Rules: {rules}")
     out.print(
         f"A: {match.names[0]}\nB: {match.names[1]}\n\n"
         f"A won {match.wins}, drew {match.draws} and lost {match.losses}: "

@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from marlin.errors import InputError
+from marlin.game.rules import Rules
 from marlin.grading.agents.builtin import Level, RandomMover
 from marlin.grading.agents.interface import Agent
 from marlin.grading.agents.kaggle import ARCHIVE_SUFFIXES
@@ -23,8 +24,19 @@ def is_built_in(spec: AgentSpec) -> bool:
     )
 
 
-def open_agent(spec: AgentSpec, solver: Solver, move_time: float | None) -> Agent:
-    """The agent that a user names, ready to play. The caller closes it."""
+def open_agent(spec: AgentSpec, solver: Solver, move_time: float | None, games: Sequence[Rules]) -> Agent:
+    """The agent that a user names, ready to play by each of these rules. The caller closes it."""
+    agent = _open(spec, solver, move_time, games[0])
+    if any(rules.cylinder for rules in games) and agent.kaggle_warnings() is not None:
+        agent.close()
+        raise InputError(
+            f"The agent {agent.name} takes Kaggle's arguments, which cannot describe a cylinder: "
+            "give FILE:NAME for a function of a Position, or exec:COMMAND"
+        )
+    return agent
+
+
+def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules) -> Agent:
     if callable(spec):
         return InProcess(spec, move_time)
     if not isinstance(spec, str | os.PathLike):
@@ -37,7 +49,7 @@ def open_agent(spec: AgentSpec, solver: Solver, move_time: float | None) -> Agen
             text, {"archive" if text.lower().endswith(ARCHIVE_SUFFIXES) else "file": text}, move_time
         )
     if text.startswith("exec:"):
-        return Program(text)
+        return Program(text, rules)
     source, _, name = text.rpartition(":")
     if name.isidentifier() and os.path.isfile(source):
         return Hosted(text, {"file": source, "name": name}, move_time)

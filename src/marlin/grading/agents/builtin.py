@@ -26,7 +26,7 @@ class Level(Agent):
 
         def play(position: Position, clock: Clock) -> Reply:
             if player.searches:
-                self._solver.load(position.width, position.height)
+                self._solver.load(*position.rules)
             started = monotonic()
             choice = player.choose(position, stop=_Deadline(started + time_for_move(*clock)))
             return Reply(choice.column, seconds=monotonic() - started)

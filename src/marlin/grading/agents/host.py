@@ -58,13 +58,13 @@ class Caller:
             )
 
     def __call__(self, question: Message) -> object:
-        moves, width, height = question["moves"], question["width"], question["height"]
+        moves, (width, height, connect, _) = question["moves"], question["rules"]
         if self.count is None:
-            return self._agent(importlib.import_module("marlin").Position(moves, width, height))
+            return self._agent(importlib.import_module("marlin").Position(moves, *question["rules"]))
         observation = _Record(board=list(question["board"]), mark=1 + len(moves) % 2, step=len(moves))
         observation.remainingOverageTime = question["bank"]
-        configuration = _Record(columns=width, rows=height, inarow=4, actTimeout=question["move"], timeout=2)
-        configuration.update(agentTimeout=60, runTimeout=1200, episodeSteps=1000)
+        configuration = _Record(columns=width, rows=height, inarow=connect, actTimeout=question["move"])
+        configuration.update(timeout=2, agentTimeout=60, runTimeout=1200, episodeSteps=1000)
         if self._path:
             configuration["__raw_path__"] = self._path
         return self._agent(*(observation, configuration)[: self.count])

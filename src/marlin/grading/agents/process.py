@@ -27,12 +27,12 @@ class Ended(Exception):
 class Process:
     """A running command. It has a session of its own, so that closing it ends its children too."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], env: dict[str, str] | None = None) -> None:
         # This side keeps the reading end as well, to see when a line has been taken.
         self._unread, self._input = os.pipe()
         try:
             self._process = subprocess.Popen(
-                command, stdin=self._unread, stdout=subprocess.PIPE, start_new_session=True
+                command, stdin=self._unread, stdout=subprocess.PIPE, env=env, start_new_session=True
             )
         except BaseException:
             os.close(self._unread)

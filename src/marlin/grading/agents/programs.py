@@ -1,10 +1,14 @@
-"""``exec:COMMAND``: a program that reads a move string a line, and answers each with a line."""
+"""``exec:COMMAND``: a program that reads a move string a line, and answers each with a line.
+
+A move string names no rules, so the program finds those in its environment.
+"""
 
 import os
 import shlex
 from time import monotonic, sleep
 
 from marlin.errors import InputError
+from marlin.game.rules import Rules
 from marlin.grading.agents.interface import Agent, Clock, Play, Reply, too_slow
 from marlin.grading.agents.process import Ended, Process
 from marlin.grading.agents.words import read_reply
@@ -14,15 +18,15 @@ _SURPLUS_SECONDS = 0.05
 
 
 class Program(Agent):
-    """One process answers every position. It is started again after it hangs or ends."""
+    """One process answers every position. It is started again after it hangs or ends, and for other rules."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, rules: Rules) -> None:
+        self.name, self._rules = name, rules
         try:
             self._command = shlex.split(name.removeprefix("exec:"), posix=os.name == "posix")
             if not self._command:
                 raise ValueError("it names no command")
-            self._process: Process | None = Process(self._command)
+            self._process: Process | None = self._start()
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot run {name[:200]}: {getattr(error, 'strerror', error)}") from None
         self._answers = 0
@@ -34,6 +38,9 @@ class Program(Agent):
         process, self._process, self._answers = self._process, None, 0
         if process:
             process.close(at_once=at_once)
+
+    def _start(self) -> Process:
+        return Process(self._command, os.environ | {"MARLIN_RULES": str(self._rules)})
 
     def _play(self, position: Position, clock: Clock) -> Reply:
         try:
@@ -54,7 +61,10 @@ class Program(Agent):
         return reply._replace(seconds=seconds)
 
     def _ask(self, position: Position, clock: Clock) -> tuple[str, float]:
-        self._process = process = self._process or Process(self._command)
+        if position.rules != self._rules:
+            self.close()
+            self._rules = position.rules
+        self._process = process = self._process or self._start()
         asked = False
         try:
             if self._answers:

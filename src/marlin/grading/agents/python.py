@@ -35,7 +35,7 @@ class _PythonAgent(Agent):
         raise NotImplementedError
 
     def _play(self, position: Position, clock: Clock) -> Reply:
-        question = {"moves": position.moves, "width": position.width, "height": position.height}
+        question: Message = {"moves": position.moves, "rules": position.rules}
         question |= {"board": [cell for row in position.grid for cell in row], **clock._asdict()}
         outcome: Message = {}
         try:

@@ -52,6 +52,7 @@ _FORMS = [
     re.compile(rf"\A{_ALONE}\n"),
 ]
 _MENTIONS = [re.compile(_COLUMN), re.compile(rf"({_DIGITS})(?![ -]in[ -]a[ -]row)")]
+_GAME = re.compile(r"\bconnect[ -]?(?:[3-6]|three|four|five|six)\b")
 _FULL = re.compile(r" (?:is|was) (?:already )?(?:full|not|bad|illegal)\b| loses\b")
 
 
@@ -75,7 +76,7 @@ def column_named(text: str, width: int) -> int | None:
     """
     text = text[-_READ:].lower().rpartition("</think>")[2].partition("<think>")[0]
     text = re.sub(r"[*_`\"$\[\]{}\ufeff]|[^\S\n]", " ", text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
-    text = re.sub(r"\bconnect[ -]?(?:4|four)\b", "the game", re.sub(" +", " ", text)).strip()
+    text = _GAME.sub("the game", re.sub(" +", " ", text)).strip()
     for form in _FORMS:
         if found := _asserted(form, text):
             last = found[-1]
