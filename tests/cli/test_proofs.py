@@ -45,6 +45,7 @@ def test_a_proof_is_played_without_the_kernel_through_undo_and_a_restart(tmp_pat
         (["play", "--proof", STORED, "--level", "4"], "contradict"),
         (["play", "--proof", STORED, "44"], "give --size 6x4"),
         (["play", "--proof", STORED, "--size", "6x4", "--cylinder"], "is for 6x4, not 6x4 cylinder"),
+        (["play", "--proof", CYLINDER, "--connect", "3"], "not 5x4 connect-3 cylinder"),
         (["play", "--proof", CYLINDER, "--size", "5x4", "33"], "give --size 5x4 --cylinder"),
         (["play", "--proof", STORED, "--size", "6x4", "1122336"], "leaves the proof's strategy"),
         (["play", "--proof", "notes"], "notes: This is not a proof"),
@@ -79,5 +80,6 @@ def test_a_variant_is_proved_checked_and_played_by_its_own_rules(tmp_path):
     assert out.startswith("Proven: the empty 5x4 connect-3 board, with X to move, is a win for X")
     claim = json.loads(marlin("check", path, "--json")[0])
     assert claim == {"moves": "", "size": "5x4", "connect": 3, "cylinder": False, "outcome": "win"}
-    out, _, status = marlin("play", "--proof", path, stdin=EVERY_COLUMN)
+    assert "not 5x4: give --size 5x4 --connect 3" in marlin("play", "--proof", path, "--connect", "4")[1]
+    out, _, status = marlin("play", "--proof", path, "--connect", "3", stdin=EVERY_COLUMN)
     assert status == 0 and "Marlin wins" in out and len(re.search(r"Moves: (\d+)", out)[1]) % 2

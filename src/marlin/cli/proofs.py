@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from marlin.certificate.check import MAX_BYTES, Claim, InvalidProof, Walk, check
 from marlin.certificate.follow import OffTheProof, next_column
 from marlin.errors import InputError
+from marlin.game.geometry import geometry_of
 from marlin.position import Position
 from marlin.system.waiting import standard_input
 
 if TYPE_CHECKING:
-    from marlin.game.geometry import Geometry
     from marlin.game.rules import Rules
+    from marlin.solver.settings import Settings
 
 
 def read_proof(path: str) -> tuple[Claim, dict[bool, Walk]]:
@@ -36,14 +37,13 @@ def _flags(rules: Rules) -> str:
 class ProofPlayer:
     """An opponent that follows a proof, from `start`, against the person who plays as `human` (1 or 2)."""
 
-    def __init__(self, path: str, position: Position, size: Geometry | None, human: int | None) -> None:
+    def __init__(self, path: str, position: Position, asked: Settings, human: int | None) -> None:
         self.claim, walks = read_proof(path)
         claim = self.claim
         proven = Position(claim.moves, claim.width, claim.height, claim.connect, claim.cylinder)
-        if (position.ply or size or position.rules.is_variant) and position.rules != proven.rules:
-            raise InputError(
-                f"The proof is for {proven.rules}, not {position.rules}: give {_flags(proven.rules)}"
-            )
+        rules = position.rules if position.ply else asked.applied_to(geometry_of(*proven.rules)).rules
+        if rules != proven.rules:
+            raise InputError(f"The proof is for {proven.rules}, not {rules}: give {_flags(proven.rules)}")
         self.start = position if position.ply and position != proven else proven
         provers = {proven.player if starts else 3 - proven.player: starts for starts in walks}
         self.human = human or (self.start.player if len(provers) == 2 else 3 - min(provers))

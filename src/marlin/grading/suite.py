@@ -16,7 +16,6 @@ MAX_COUNT = 1_000_000
 _BLUNDER_RATE = 0.1
 _PATIENCE = 20
 _MOST_DEAD_ENDS = 100
-_MOST_EMPTY_CELLS_WITHOUT_A_BOOK = 30
 
 
 def phase_of(position: Position) -> str:
@@ -48,7 +47,7 @@ def generate_suite(
     geometry = geometry_of(width, height, connect, cylinder)
     cells, is_variant = geometry.cells, geometry.rules.is_variant
     if min_ply is None:
-        min_ply = _default_min_ply(geometry)
+        min_ply = first_easy_ply(geometry)
     if not 1 <= count <= MAX_COUNT:
         raise InputError(f"The suite must have 1 to {MAX_COUNT:,} positions, not {count}")
     if not 0 <= min_ply <= cells - 2:
@@ -74,12 +73,6 @@ def generate_suite(
             phases.remove(phase)
             repeats = 0
     return list(suite)
-
-
-def _default_min_ply(geometry: Geometry) -> int:
-    if not geometry.rules.is_variant:
-        return first_easy_ply(geometry)
-    return 0 if geometry.connect == 3 else max(0, geometry.cells - _MOST_EMPTY_CELLS_WITHOUT_A_BOOK)
 
 
 def _by_phase(plies: Iterable[int], cells: int) -> list[list[int]]:

@@ -15,7 +15,6 @@ from marlin.cli.jobs import JobProgress
 from marlin.cli.options import SECONDS, Settings, solver_options
 from marlin.cli.outputs import free_path
 from marlin.matches import Game, Match, play_match
-from marlin.position import Position
 from marlin.system.writing import replacing
 
 _FAULTS = {
@@ -111,15 +110,16 @@ def command(
 def _save(games: list[Game], path: Path | None) -> None:
     if path and games:
         with replacing(path) as file:
-            file.writelines(f"{_saved(game.position)} {game.result}\n".encode() for game in games)
+            file.writelines(f"{_saved(game)}\n".encode() for game in games)
 
 
-def _saved(position: Position) -> str:
-    """A game's moves. A variant's are a link, so that they are never read by the standard rules."""
-    rules = position.rules
+def _saved(game: Game) -> str:
+    """A game's line. A variant's is a link, so that it is never read by the standard rules."""
+    moves, rules = game.position.moves, game.position.rules
     if not rules.is_variant:
-        return position.moves or "-"
-    return f"?pos={position.moves}&size={rules.size}&connect={rules.connect}" + "&cylinder=1" * rules.cylinder
+        return f"{moves or '-'} {game.result}"
+    variant = f"connect={rules.connect}" + "&cylinder=1" * rules.cylinder
+    return f"?pos={moves}&size={rules.size}&{variant}&result={game.result}"
 
 
 def _show(match: Match, show: int) -> None:

@@ -76,7 +76,7 @@ def command(
     else:
         if click.get_current_context().get_parameter_source("level") != ParameterSource.DEFAULT:
             raise click.UsageError("--level and --proof contradict each other.")
-        follower = ProofPlayer(proof, position, settings.size, human)
+        follower = ProofPlayer(proof, position, settings, human)
         game = Game(follower.start, follower.human, follower, solver, time_limit)
     try:
         game.play()
