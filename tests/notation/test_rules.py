@@ -81,6 +81,7 @@ def test_a_replay_is_played_under_its_rules():
         ({"moves": "?pos=4&connect=3", "x_in_row": 5}, {}, "the link's connect is 3, but x_in_row is 5"),
         ({"moves": "4", "cylinder": "FALSE"}, {"cylinder": True}, "cylinder is off, but --cylinder is on"),
         ({"moves": "4", "size": "9x7"}, {"width": 7, "connect": 5}, "for a 9x7 board, not 7x6: give"),
+        ({"moves": "4", "columns": 5, "rows": "n/a"}, {}, "rows must be a whole number, not 'n/a'"),
         ("?pos=4&cylinder=1", {"cylinder": False}, "the link's cylinder is on, but --cylinder is off"),
         ("?pos=4&cylinder=maybe", {}, "1 or 0, but the link's cylinder is 'maybe'"),
         ("?pos=4&connect=9", {}, "3 to 6 in a row, but the link's connect is 9"),

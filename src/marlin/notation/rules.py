@@ -53,6 +53,9 @@ def with_rules(options: Options, fields: dict[str, Any]) -> Options:
     width, height = _count(fields.get("columns")), _count(fields.get("rows"))
     if width is None and height is None:
         return options
+    for name, count in (("columns", width), ("rows", height)):
+        if count is None and _word(fields.get(name)):
+            raise InputError(f"The board's {name} must be a whole number, not {quote(fields[name])}")
     usual = options.geometry
     size = geometry_of(usual.width if width is None else width, usual.height if height is None else height)
     return with_size(options, size, "configuration")

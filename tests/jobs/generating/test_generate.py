@@ -153,3 +153,18 @@ def test_the_arrays_of_games_follow_the_rules_on_any_size(size):
 def test_a_bad_plan_is_refused(change, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         generated(tmp_path / "a.csv", PLAN._replace(**change))
+
+
+@pytest.mark.parametrize("rules", [(8, 7, 4, True), (7, 6, 3, True), (9, 7, 5, True), (8, 7, 3)], ids=str)
+def test_games_side_by_side_follow_the_rules(rules):
+    games = random_games(geometry_of(*rules), 30, 17, np.random.default_rng(0))
+    assert games.size > 10
+    for columns, goes_on in zip(games.columns.tolist(), games.continuations().tolist(), strict=True):
+        board = ((),) * rules[0]
+        for ply, column in enumerate(columns):
+            assert not oracle.wins(board, column, 1 + ply % 2, *rules[2:])
+            board = oracle.drop(board, column, 1 + ply % 2)
+        assert goes_on == [
+            len(stack) < rules[1] and not oracle.wins(board, column, 2, *rules[2:])
+            for column, stack in enumerate(board)
+        ]
