@@ -26,7 +26,7 @@ import json, sys
 names = {}
 exec(compile(open(sys.argv[1]).read(), sys.argv[1], "exec"), names)
 agent = [value for value in names.values() if callable(value)][-1]
-configuration = {"columns": 7, "rows": 6, "actTimeout": 99}
+configuration = {"columns": 7, "rows": 6, "actTimeout": 99} | json.loads(sys.argv[2])
 print([agent({"board": board}, configuration) for board in json.load(sys.stdin)])
 """
 
@@ -57,7 +57,7 @@ def test_the_archive_plays_with_the_standard_library_alone(tmp_path):
         ]
         for moves in games
     ]
-    command = [sys.executable, "-I", "-S", "-c", AS_KAGGLE, tmp_path / "main.py"]
+    command = [sys.executable, "-I", "-S", "-c", AS_KAGGLE, tmp_path / "main.py", "{}"]
     done = subprocess.run(command, input=json.dumps(boards), capture_output=True, text=True, timeout=PATIENCE)
     assert done.stderr == ""
     first, *columns = json.loads(done.stdout)
@@ -82,6 +82,21 @@ def test_an_archive_plays_only_its_own_line_length(tmp_path):
     (path := tmp_path / "three.tar.gz").write_bytes(exported(Settings(table_mb=8, size=geometry_of(5, 4, 3))))
     own, other = grade(path, [Position("1212", 5, 4, 3), Position("1212", 5, 4)]).answers
     assert own.column == 0 and "exported for 3 in a row: export it again with --connect 4" in other.detail
+
+
+@pytest.mark.usefixtures("native")
+def test_the_archive_needs_no_compiler_for_a_move_that_it_cannot_prove(tmp_path):
+    with tarfile.open(
+        fileobj=io.BytesIO(exported(Settings(table_mb=8, size=geometry_of(connect=5))))
+    ) as archive:
+        archive.extractall(tmp_path, filter="data")
+    configuration = json.dumps({"inarow": 5, "actTimeout": 0.2})
+    command = [sys.executable, "-I", "-S", "-c", AS_KAGGLE, tmp_path / "main.py", configuration]
+    done = subprocess.run(
+        command, input=json.dumps([[0] * 42]), capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert "not proven best" in done.stderr and "compiling" not in done.stderr
+    assert json.loads(done.stdout)[0] in range(7)
 
 
 def test_a_cylinder_is_refused(tmp_path):
