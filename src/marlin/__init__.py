@@ -21,7 +21,7 @@ from marlin.game.rules import Rules
 from marlin.game.score import Bounds
 from marlin.position import Position
 from marlin.solver import Solver
-from marlin.solver.analysis import Analysis, Choice, Progress
+from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
 
 __version__ = "1.0.0"
 
@@ -30,6 +30,7 @@ __all__ = [
     "BookError",
     "Bounds",
     "Choice",
+    "Estimate",
     "GameOverError",
     "IllegalMoveError",
     "InputError",

@@ -45,6 +45,14 @@ def status_text(position: Position) -> Text:
     return Text.assemble(("XO"[player - 1], DISC_STYLES[player]), rest)
 
 
+def move_text(bounds: Bounds, guess: float | None, position: Position) -> Text:
+    """What is proven of a move, and after it the estimate, if there is one."""
+    text = result_text(bounds, position)
+    if guess is not None:
+        text.append(f"  (estimate: {guess:.0%} for {'XO'[position.player - 1]})", "dim")
+    return text
+
+
 def result_text(bounds: Bounds, position: Position) -> Text:
     """What is proven of a score, in words, in the colour of the player who wins."""
     mover, other = position.player, 3 - position.player

@@ -6,10 +6,11 @@ one more: so the further off a win or a loss is, the likelier it is to be overlo
 at least as much of all three as the level below, and more of one.
 """
 
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from marlin.errors import InputError
+from marlin.errors import InputError, SearchStopped
 from marlin.game.score import win_score
 from marlin.player.search import Search
 from marlin.player.sight import choose_by_sight
@@ -84,22 +85,27 @@ class Player:
         # With the moves in the seed, players made anew for each move do not repeat one throw of the dice.
         dice = Random(f"{self._seeds.getrandbits(64)} {position.moves}")
         if self.searches:
-            return self._calculate(position, Search(self._solver, self.time_limit, progress, stop), dice)
+            search = Search(self._solver, position, self.time_limit, progress, stop)
+            return self._calculate(position, search, dice)
         # A player's own win is easier to notice than the opponent's: it gets a second look.
         looks = [dice.random() < self._habits.attention for _ in range(2)]
         sight = self._habits.sight if looks[0] else 1 if looks[1] else 0
         return choose_by_sight(position, position.legal_moves, sight, dice)
 
     def _calculate(self, position: Position, search: Search, dice: Random) -> Choice:
-        """Take a win within the horizon. Failing that, a natural move that does not lose within it."""
+        """Take a win within the horizon. Failing that, a natural move that does not lose within it.
+
+        A horizon that reaches the end of the game, or is too far for a proof, gives the best move.
+        """
         horizon, end = self._habits.sight // 2, win_score(position.width * position.height, position.ply)
         while horizon < end and dice.random() < self._habits.stamina:
             horizon += 1
-        if horizon < end and not search.wins_within(position, horizon):
-            columns = list(position.legal_moves)
-            while columns:
-                choice = choose_by_sight(position, columns, self._habits.sight, dice)
-                if not search.wins_within(position.play(choice.column), horizon):
-                    return choice
-                columns.remove(choice.column)
+        with suppress(SearchStopped):
+            if horizon < end and not search.wins_within(position, horizon):
+                columns = list(position.legal_moves)
+                while columns:
+                    choice = choose_by_sight(position, columns, self._habits.sight, dice)
+                    if not search.wins_within(position.play(choice.column), horizon):
+                        return choice
+                    columns.remove(choice.column)
         return search.best(position, dice)

@@ -6,29 +6,40 @@ from time import monotonic
 from marlin.errors import SearchStopped
 from marlin.game.score import Bounds, win_score
 from marlin.position import Position
-from marlin.solver import OnProgress, Solver, StopSignal
+from marlin.solver import OnProgress, Solver, StopSignal, can_estimate, score_within
 from marlin.solver.analysis import Choice
+from marlin.solver.narrowing import settled
 
 EASY_CELLS, EASY_SECONDS = 26, 0.2
 """A position with so few empty cells is analysed in far less than this time."""
 
+_SHARE_FOR_A_QUESTION = 0.25
+_SECONDS_FOR_EQUALS = 0.1
+
 
 class Search:
-    """The searches for one move, under one clock."""
+    """The searches for one move in a position's game, under one clock."""
 
     def __init__(
         self,
         solver: Solver,
+        position: Position,
         time_limit: float | None,
         progress: OnProgress,
         stop: StopSignal | None,
     ) -> None:
         self._solver, self._progress, self._stop = solver, progress, stop
+        self._estimates = time_limit != 0 and can_estimate(solver, position)
+        if self._estimates and time_limit and not any(map(position.is_winning_move, position.legal_moves)):
+            solver.load(*position.rules)  # A first compile must not use up the time.
         self._deadline = None if time_limit is None else monotonic() + time_limit
 
     def best(self, position: Position, dice: Random) -> Choice:
         """Any of the best moves; when lost, one of those that are hardest to answer."""
         solver, nodes = self._solver, self._solver.nodes
+        if wins := list(filter(position.is_winning_move, position.legal_moves)):
+            score = win_score(position.width * position.height, position.ply)
+            return Choice(dice.choice(wins), True, score, score, 0)
         if columns := self._quick_scores(position):
             score, column = max((bounds.lower, column) for column, bounds in enumerate(columns) if bounds)
             choice = Choice(column, True, score, score, 0)
@@ -37,6 +48,8 @@ class Search:
             if not choice.proven:
                 return choice
             # A move can be proven best before its score is known, and so before its equals are.
+            if self._estimates and self._deadline is not None:  # They may be out of reach: do not wait.
+                self._deadline = min(self._deadline, monotonic() + _SECONDS_FOR_EQUALS)
             columns = self._move_bounds(position)
             if (own := columns[choice.column]) and own.exact:
                 choice = choice._replace(lower=own.lower, upper=own.upper)
@@ -53,16 +66,20 @@ class Search:
         return choice._replace(column=dice.choice(best), nodes=solver.nodes - nodes)
 
     def wins_within(self, position: Position, moves: int) -> bool:
-        """Whether the side to move is proven to win in so many of its own moves."""
+        """Whether the side to move is proven to win in so many of its own moves.
+
+        Raises `SearchStopped` if that is too far to see in a share of the time, and an estimate can follow.
+        """
         if position.is_over:
             return False
-        try:
-            score = self._solver.solve(
-                position, time_limit=self._time_left(), progress=self._progress, stop=self._stop
-            )
-        except SearchStopped as stopped:
-            score = stopped.lower
-        return score > max(0, win_score(position.width * position.height, position.ply) - moves)
+        slower = max(0, win_score(position.width * position.height, position.ply) - moves)
+        window, seconds = Bounds(slower, slower + 1), self._time_left()
+        if self._estimates and seconds:
+            seconds *= _SHARE_FOR_A_QUESTION
+        bounds = score_within(self._solver, position, window, seconds, self._progress, self._stop)
+        if self._estimates and not settled(bounds, window):
+            raise SearchStopped(*bounds)
+        return bounds.lower > slower
 
     def _ease(self, won: Position) -> tuple[float, float]:
         """The share of moves that keep the win, and then the share that win soonest."""

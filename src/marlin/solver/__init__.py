@@ -6,26 +6,30 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from math import inf
 from operator import index
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from marlin.book import Book, shipped_book
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry, geometry_of
 from marlin.game.score import Bounds, sign
-from marlin.kernel.host.watch import Watch
 from marlin.position import Position, batch_bitboards, bitboards, require_unfinished
-from marlin.solver.analysis import Analysis, Choice, Progress
+from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
+from marlin.solver.judging import Judging, SplitWatch, has_judgement
 from marlin.solver.known import scores_from
 from marlin.solver.narrowing import ANY_OUTCOME, ANY_SCORE, Narrowing, settled
 from marlin.system.locks import ProcessLock
 
 if TYPE_CHECKING:
     from marlin.kernel.host.engine import Board, Engine
+    from marlin.kernel.host.judge import Judge
+    from marlin.kernel.host.watch import Watch
     from marlin.solver.batches import Labels
 
 MAX_THREADS = 512
 _TABLES_KEPT = 2
+_Loaded = TypeVar("_Loaded", bound="Engine")
 
 OnProgress: TypeAlias = Callable[[Progress], None] | None
 
@@ -69,6 +73,7 @@ class Solver:
         self._own_book = None if book is None or isinstance(book, bool) else Book(book)
         self._use_shipped_book = book is True
         self._engines: dict[Geometry, Engine] = {}
+        self._judges: dict[Geometry, Judge] = {}
         self._lock = ProcessLock()
         self._nodes = self._stops = 0
         path = self._own_book and os.path.abspath(self._own_book.path)
@@ -144,6 +149,20 @@ class Solver:
             narrowing.prove_moves(ANY_SCORE, hurried=time_limit is not None)
         return narrowing.columns
 
+    def estimate(
+        self,
+        position: Position,
+        time_limit: float = 1.0,
+        *,
+        progress: OnProgress = None,
+        stop: StopSignal | None = None,
+    ) -> Estimate:
+        """`move_bounds` in the time given, and an estimate of each move whose outcome that leaves open."""
+        if time_limit is None or time_limit == inf:
+            raise InputError("An estimate needs a time limit: with none, `move_bounds` proves every move")
+        with self._watch(time_limit, stop) as watch:
+            return self._judging(position, time_limit, watch, progress).estimate()
+
     def best_move(
         self,
         position: Position,
@@ -152,10 +171,10 @@ class Solver:
         progress: OnProgress = None,
         stop: StopSignal | None = None,
     ) -> Choice:
-        """A best move, with no more proven than that takes. If cut short, the best-supported one."""
+        """A best move, with no more proven than that takes. If cut short, the one that looks best."""
         with self._watch(time_limit, stop) as watch:
             hurried = time_limit is not None or stop is not None
-            return self._narrowing(position, watch, progress).choose(hurried)
+            return self._judging(position, time_limit, watch, progress).choose(hurried)
 
     def best_line(
         self,
@@ -228,11 +247,24 @@ class Solver:
         )
         return label_boards(self, boards, options, weak, time_limit)
 
-    def load(self, width: int = 7, height: int = 6, connect: int = 4, cylinder: bool = False) -> None:
-        """Load the kernel and the table for some rules now, so that no search has to."""
+    def load(
+        self,
+        width: int = 7,
+        height: int = 6,
+        connect: int = 4,
+        cylinder: bool = False,
+        *,
+        estimates: bool = True,
+    ) -> None:
+        """Load the kernels and tables for some rules now, so that no search has to.
+
+        Without `estimates`, it leaves out the kernel that only `estimate` and `best_move` may need.
+        """
         geometry = geometry_of(width, height, connect, cylinder)
-        self._book(geometry)
+        judged = has_judgement(geometry, self._book(geometry))
         self._engine(geometry).prepare()
+        if estimates and judged:
+            self._judge(geometry).prepare()
 
     def stop(self) -> None:
         """End every search that is running on this solver. Later ones are not affected."""
@@ -242,6 +274,7 @@ class Solver:
         """Empty the table and give its memory back."""
         with self._lock():
             self._engines.clear()
+            self._judges.clear()
 
     def _many(self, positions: Iterable[Position], every_move: bool) -> list[Any]:
         positions = list(positions)
@@ -268,11 +301,11 @@ class Solver:
         return [next(found) if answer is None else answer for answer in known]
 
     @contextmanager
-    def _watch(self, time_limit: float | None, stop: StopSignal | None) -> Iterator[Watch]:
+    def _watch(self, time_limit: float | None, stop: StopSignal | None) -> Iterator[SplitWatch]:
         if time_limit is not None and not (hasattr(time_limit, "__float__") and time_limit >= 0):
             raise InputError(f"The time limit must be 0 or more seconds, not {time_limit!r:.40}")
         stops = self._stops
-        watch = Watch(time_limit, lambda: self._stops != stops or (stop is not None and stop.is_set()))
+        watch = SplitWatch(time_limit, lambda: self._stops != stops or (stop is not None and stop.is_set()))
         try:
             yield watch
         finally:
@@ -284,16 +317,28 @@ class Solver:
         geometry, mine, occupied = bitboards(position)
 
         def engine() -> Engine:
-            if loaded := self._engines.get(geometry):
-                return loaded
-            started = watch.seconds
-            loaded = self._engine(geometry)
-            watch.excuse(watch.seconds - started)
-            return loaded
+            return self._engines.get(geometry) or _off_the_clock(watch, partial(self._engine, geometry))
 
         return Narrowing(
             geometry, (mine, occupied), self._book(geometry), engine, self._threads, watch, progress
         )
+
+    def _judging(
+        self, position: Position, time_limit: float | None, watch: SplitWatch, progress: OnProgress
+    ) -> Judging:
+        geometry, mine, occupied = bitboards(position)
+        judged = time_limit != 0 and has_judgement(geometry, self._book(geometry))
+
+        def judge() -> Judge | None:
+            if not judged or geometry in self._judges or watch.is_stopped():  # A stop waits for no compiler.
+                return self._judges.get(geometry) if judged else None
+            return _off_the_clock(watch, partial(self._judge, geometry))
+
+        narrowing = partial(self._narrowing, position, watch, progress)
+        judging = Judging(geometry, (mine, occupied), narrowing, judge, self._threads, watch)
+        if judged and time_limit and time_limit < inf:
+            judging.keep_back(float(time_limit))
+        return judging
 
     def _book(self, geometry: Geometry) -> Book | None:
         if self._own_book:
@@ -307,16 +352,44 @@ class Solver:
         from marlin.kernel.host.engine import Engine
 
         engine = Engine(geometry, self._table_mb or default_table_mb(geometry.cells))
+        return self._keep(self._engines, engine)
+
+    def _judge(self, geometry: Geometry) -> Judge:
+        from marlin.kernel.host.judge import Judge
+
+        return self._judges.get(geometry) or self._keep(self._judges, Judge(geometry))
+
+    def _keep(self, kept: dict[Geometry, _Loaded], engine: _Loaded) -> _Loaded:
+        """Make room for an engine. If another thread was quicker, that one's is returned."""
         with self._lock():
-            engine = self._engines.setdefault(geometry, engine)
-            for oldest in list(self._engines)[:-_TABLES_KEPT]:
-                del self._engines[oldest]
+            engine = kept.setdefault(engine.geometry, engine)
+            for oldest in list(kept)[:-_TABLES_KEPT]:
+                del kept[oldest]
         return engine
 
 
 def solve_boards(solver: Solver, geometry: Geometry, boards: list[Board]) -> list[int]:
     """`Solver.solve_many` for bitboards that the caller knows to be unfinished games."""
     return solver._many_boards(geometry, boards, every_move=False)
+
+
+def score_within(
+    solver: Solver,
+    position: Position,
+    window: Bounds,
+    time_limit: float | None,
+    progress: OnProgress,
+    stop: StopSignal | None,
+) -> Bounds:
+    """Bounds on a position's score that are exact or past an end of `window`, time allowing."""
+    with solver._watch(time_limit, stop) as watch:
+        return solver._narrowing(position, watch, progress).prove_score(window)
+
+
+def can_estimate(solver: Solver, position: Position) -> bool:
+    """Whether a solver uses the judgement in this position's game."""
+    geometry = bitboards(position)[0]
+    return has_judgement(geometry, solver._book(geometry))
 
 
 def default_table_mb(cells: int) -> int:
@@ -327,6 +400,13 @@ def default_table_mb(cells: int) -> int:
 def all_cores() -> int:
     """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _off_the_clock(watch: Watch, load: Callable[[], _Loaded]) -> _Loaded:
+    started = watch.seconds
+    loaded = load()
+    watch.excuse(watch.seconds - started)
+    return loaded
 
 
 def _value(bounds: Bounds, weak: bool) -> int:

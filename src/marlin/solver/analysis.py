@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from marlin.game.score import Bounds
+from marlin.game.score import Bounds, sign
 from marlin.position import Position
 
 
@@ -40,6 +40,29 @@ class Choice(NamedTuple):
     nodes: int
 
 
+class Estimate(NamedTuple):
+    """What is proven of every move, and how good each looks where that is not enough."""
+
+    bounds: tuple[Bounds | None, ...]
+    """What is proven of each column's score. None for a full column."""
+    chances: tuple[float | None, ...]
+    """The points that the mover can expect of each column, where a win is 1 and a draw 0.5.
+
+    A proven outcome gives just 0, 0.5 or 1. Anything else is an opinion, from 0.01 to 0.99. None for a
+    full column, and where there is neither.
+    """
+    column: int
+    """The move to play. No other is proven better."""
+
+    @property
+    def guesses(self) -> tuple[float | None, ...]:
+        """The `chances` that are opinions, with None in place of those that are proven."""
+        return tuple(
+            chance if bounds and not has_outcome(bounds) else None
+            for bounds, chance in zip(self.bounds, self.chances, strict=True)
+        )
+
+
 class Progress(NamedTuple):
     """How far a running search has come."""
 
@@ -49,3 +72,8 @@ class Progress(NamedTuple):
     seconds: float
     columns: tuple[Bounds | None, ...] = ()
     """When every move is being analysed, the bounds of each. None for a full column."""
+
+
+def has_outcome(bounds: Bounds) -> bool:
+    """Whether these bounds prove a win, a draw or a loss."""
+    return sign(bounds.lower) == sign(bounds.upper)

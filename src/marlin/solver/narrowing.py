@@ -55,7 +55,8 @@ class Narrowing:
 
     def prove_moves(self, window: Bounds, hurried: bool) -> None:
         """Prove every move's score. In a hurry, learn a little of each move before all of any."""
-        self._list_moves()
+        if not self._moves:
+            self._list_moves()
         if hurried:
             for reach in range(self._moves_left() - _SHORT_LOSS_MOVES, 0, -3):
                 for column in self._moves:
@@ -92,6 +93,14 @@ class Narrowing:
         return Choice(
             column, self._is_best(column), self._moves[column].lower, self.score.upper, self._watch.nodes
         )
+
+    def favourite(self) -> int:
+        """The best-supported move, once `prove_moves` has run."""
+        return self._favourite(list(self._moves))
+
+    def report_as_it_stands(self) -> None:
+        """Keep the progress coming, with these bounds, while another search has the watch."""
+        self._watch.report = lambda _, nodes: self._report(self.score, nodes)
 
     def _moves_left(self) -> int:
         return win_score(self._geometry.cells, self._ply)

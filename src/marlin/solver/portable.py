@@ -3,6 +3,7 @@
 from marlin.game.geometry import Geometry
 from marlin.kernel.host import cache
 from marlin.kernel.shared.build import Build
+from marlin.solver.judging import forgo
 
 
 def compile_kernel(geometry: Geometry, cpu: str) -> bytes:
@@ -13,3 +14,4 @@ def compile_kernel(geometry: Geometry, cpu: str) -> bytes:
 def use_kernel(geometry: Geometry, object_file: bytes) -> None:
     """Have this process's solvers run what `compile_kernel` made. On x86-64 Linux that needs no llvmlite."""
     cache.adopt(Build(geometry), object_file)
+    forgo(geometry)

@@ -16,10 +16,11 @@ from marlin.solver import Solver
 
 
 class Findings(NamedTuple):
-    """What was proven of a position in the time given."""
+    """What was proven of a position in the time given, and estimated where that was too short."""
 
     position: Position
     columns: tuple[Bounds | None, ...]
+    guesses: tuple[float | None, ...]
     line: tuple[int, ...] | None
     nodes: int
 
@@ -47,7 +48,7 @@ class Findings(NamedTuple):
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--time-limit", type=SECONDS, help="Stop after so long, and show the bounds proven.")
+@click.option("--time-limit", type=SECONDS, help="Stop after so long, and show bounds and estimates.")
 @position_argument()
 @solver_options
 def command(position: Position, as_json: bool, time_limit: float | None, settings: Settings) -> None:
@@ -69,30 +70,38 @@ def command(position: Position, as_json: bool, time_limit: float | None, setting
 
 def _analyze(position: Position, solver: Solver, time_limit: float | None) -> Findings:
     if time_limit and not all(b.exact for b in solver.move_bounds(position, time_limit=0) if b):
-        solver.load(position.width, position.height)  # a first compile must not use up the time
+        solver.load(*position.rules, estimates=False)  # a first compile must not use up the time
     started = time.monotonic()
     with SearchProgress("Analysing") as progress:
-        columns = solver.move_bounds(position, time_limit=time_limit, progress=progress)
+        if time_limit is None:
+            columns = solver.move_bounds(position, progress=progress)
+            guesses: tuple[float | None, ...] = (None,) * position.width
+        else:
+            estimate = solver.estimate(position, time_limit, progress=progress)
+            columns, guesses = estimate.bounds, estimate.guesses
     left = None if time_limit is None else max(0.0, time_limit - (time.monotonic() - started))
     try:
         with SearchProgress("Finding the best line") as progress:
             line = solver.best_line(position, time_limit=left, progress=progress)
     except SearchStopped:
         line = None
-    return Findings(position, columns, line, solver.nodes)
+    return Findings(position, columns, guesses, line, solver.nodes)
 
 
 def _to_dict(findings: Findings) -> dict[str, Any]:
-    position, bounds = findings.position, findings.bounds
+    position, rules, bounds = findings.position, findings.position.rules, findings.bounds
+    estimates = [guess and round(guess, 3) for guess in findings.guesses]
     return {
         "moves": position.moves,
-        "size": f"{position.width}x{position.height}",
+        "size": rules.size,
+        **({"connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}),
         "player": position.player,
         "proven": findings.proven,
         "score": bounds.lower if bounds.exact else None,
         "outcome": outcome(bounds.lower) if sign(bounds.lower) == sign(bounds.upper) else None,
         "scores": [known and known.lower for known in findings.columns] if findings.proven else None,
         "bounds": [known and list(known) for known in findings.columns],
+        **({"estimates": estimates} if any(estimates) else {}),
         "best_moves": [column + 1 for column in findings.best_moves],
         "best_line": findings.line and [column + 1 for column in findings.line],
         "nodes": findings.nodes,
@@ -108,7 +117,7 @@ def _show_board(position: Position) -> None:
 def _show_findings(findings: Findings) -> None:
     from rich.text import Text
 
-    from marlin.cli.display import DISC_STYLES, console, result_text
+    from marlin.cli.display import DISC_STYLES, console, move_text
 
     position, names = findings.position, column_names(findings.position.width)
     lines = [Text(), Text(f"Column  {'Score':>7}  Result", "bold")]
@@ -116,7 +125,8 @@ def _show_findings(findings: Findings) -> None:
         if bounds is None:
             lines.append(Text(f"{names[column]:>6}  {'':>7}  full", "dim"))
             continue
-        line = Text.assemble(f"{names[column]:>6}  {span(*bounds):>7}  ", result_text(bounds, position))
+        result = move_text(bounds, findings.guesses[column], position)
+        line = Text.assemble(f"{names[column]:>6}  {span(*bounds):>7}  ", result)
         if column in findings.best_moves:
             line.append("  (best)", "bold")
         lines.append(line)

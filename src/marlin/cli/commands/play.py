@@ -7,7 +7,7 @@ from click.core import ParameterSource
 from rich.text import Text
 
 from marlin.cli.asking import ask, column_named
-from marlin.cli.display import DISC_STYLES, board_text, console, result_text, status_text
+from marlin.cli.display import DISC_STYLES, board_text, console, move_text, status_text
 from marlin.cli.failures import warn
 from marlin.cli.games import review_with_progress
 from marlin.cli.options import SECONDS, Settings, position_argument, solver_options
@@ -174,14 +174,14 @@ class Game:
         ):
             self._load_kernel()
         with SearchProgress("Analysing") as progress:
-            columns = self._solver.move_bounds(self.position, time_limit=self._time_limit, progress=progress)
-        for column, bounds in enumerate(columns):
+            estimate = self._solver.estimate(self.position, self._time_limit, progress=progress)
+        for column, bounds in enumerate(estimate.bounds):
             if bounds:
-                mark = "  (best)" if column in best_columns(columns) else ""
-                result = result_text(bounds, self.position)
+                mark = "  (best)" if column in best_columns(estimate.bounds) else ""
+                result = move_text(bounds, estimate.guesses[column], self.position)
                 self.screen.print(Text.assemble(f"  {self._names[column]}  ", result, (mark, "bold")))
 
     def _load_kernel(self) -> None:
         """A first compile must not use up the time of a search."""
         if self._time_limit:
-            self._solver.load(self.position.width, self.position.height)
+            self._solver.load(*self.position.rules)

@@ -19,7 +19,7 @@ from marlin.kernel.host.storage import MB, Table, aligned, require_memory, small
 from marlin.kernel.host.watch import Watch
 from marlin.kernel.shared.build import Build
 from marlin.kernel.shared.records import BUSY_SLOTS, NO_SCORE, Job, ThreadState
-from marlin.kernel.shared.weights import read_features, read_network, spread_features, view_words
+from marlin.kernel.shared.weights import ORDERING, read_features, read_network, spread_features, view_words
 from marlin.system.locks import ProcessLock
 
 Board: TypeAlias = tuple[int, int]
@@ -42,6 +42,8 @@ class Engine:
     a small one, and changes over at the first long search or on `prepare`.
     """
 
+    network_kind = ORDERING
+
     def __init__(self, geometry: Geometry, table_mb: float, **build: Any) -> None:
         """The keywords are the other fields of `Build`."""
         require_memory(table_mb)
@@ -55,7 +57,7 @@ class Engine:
         self._near_size = max(_NEAR_TABLE, self._smallest)
         if 8 * self._near_size > self._size or "near" in build.get("without", ()):
             self._near_size = 0  # The large table then serves throughout.
-        self.use(read_features(geometry), read_network(geometry))
+        self.use(read_features(geometry), read_network(geometry, kind=self.network_kind))
         self._routine = cache(load_program(Build(geometry, **build)).function)
         self._growing = ProcessLock()
         self.clear()

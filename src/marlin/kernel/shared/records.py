@@ -43,6 +43,10 @@ class Job(Structure):
         ("order", POINTER(c_int64)),  # columns, in the order in which to search them
         ("use_table", c_int64),  # whether `plain` is to
         ("busy", POINTER(c_int64)),  # `BUSY_SLOTS` marks of the nodes under way
+        ("columns", c_int64),  # the moves that the judgement may choose from, a bit each
+        ("every_move", c_int64),  # whether it is to value them all, or only to find the best
+        ("depth", c_int64),  # the depth at which it stops
+        ("verdicts", POINTER(c_int64)),  # its latest of each column: see `values`
     )
 
 

@@ -1,6 +1,6 @@
-"""The fitted numbers behind move ordering, and the files that hold them.
+"""The fitted numbers behind move ordering and estimates, and the files that hold them.
 
-They decide only the order in which moves and scores are tried. No score depends on them.
+In a proof they decide only the order in which moves and scores are tried. No score depends on them.
 The scripts in ``tuning/`` write the files. Each starts with `_HEADER`.
 """
 
@@ -30,6 +30,9 @@ RINGS = 4  # a column has a weight for its distance from the edge
 # A role's weights in the file, and (with a weight for each lane in place of the rings) in the kernel.
 COST, DOUBT, CAUTION, COLUMNS_AT = range(FEATURES, FEATURES + 4)
 FILE_STRIDE, KERNEL_STRIDE = COLUMNS_AT + RINGS, COLUMNS_AT + lane_count(MAX_WIDTH)
+
+ORDERING, EVALUATION = ".network", ".evaluation"
+"""The kinds of network, by the ending of their files. They have the same sites and the same layout."""
 
 UNITS = 128
 ONE, OUTPUT_ONE = 64, 128  # the fixed-point scales of the network's input and output rows
@@ -93,22 +96,22 @@ def spread_features(features: tuple[int, ...], width: int) -> array[int]:
     return spread
 
 
-def nearest_fitted(size: tuple[int, int]) -> tuple[int, int]:
+def nearest_fitted(size: tuple[int, int], kind: str = ORDERING) -> tuple[int, int]:
     """The size most like this one that has a network. A larger one, of the same parity in height, is best."""
 
     def unlikeness(fitted: tuple[int, int]) -> tuple[int, ...]:
         gaps = fitted[0] - size[0], fitted[1] - size[1]
         return sum(max(gap, -2 * gap) for gap in gaps) + gaps[1] % 2, *fitted
 
-    names = [name.removesuffix(".network") for name in os.listdir(FOLDER) if name.endswith(".network")]
+    names = [name.removesuffix(kind) for name in os.listdir(FOLDER) if name.endswith(kind)]
     return min(((int(w), int(h)) for w, h in (name.split("x") for name in names)), key=unlikeness)
 
 
-def read_network(geometry: Geometry, fitted: tuple[int, int] | None = None) -> bytes:
+def read_network(geometry: Geometry, fitted: tuple[int, int] | None = None, kind: str = ORDERING) -> bytes:
     """A network for a board, 8 bits to a weight, made from the one that was `fitted` on some size."""
     size = geometry.width, geometry.height
-    fitted = fitted or nearest_fitted(size)
-    rows = read("{}x{}.network".format(*fitted), site_count(*fitted) * SITE_BYTES)
+    fitted = fitted or nearest_fitted(size, kind)
+    rows = read("{}x{}{}".format(*fitted, kind), site_count(*fitted) * SITE_BYTES)
     if fitted == size:
         return rows
     return b"".join(rows[site * SITE_BYTES : (site + 1) * SITE_BYTES] for site in stand_ins(size, fitted))

@@ -1,0 +1,138 @@
+"""Train the networks behind estimates, on games played here, and write their files.
+
+    python tuning/evaluation.py                   # every shipped size, from the networks that order moves
+    python tuning/evaluation.py 9x8 --rounds 10   # one size, from its own network or the nearest
+
+Each round plays games with the network so far, and trains it towards what a shallow search and the rest
+of the game made of each move: TD(lambda). The first network has learnt the endgame from exact searches.
+"""
+
+import time
+from collections import deque
+
+import click
+import numpy as np
+from descent import BATCH, adam_step, add_to, compiled, mirror_rows, real, scales, zeros
+
+from marlin.game.geometry import Geometry, parse_size
+from marlin.kernel.host.engine import pointer_to
+from marlin.kernel.host.judge import Judge
+from marlin.kernel.shared import weights
+from marlin.kernel.shared.records import Job
+from marlin.kernel.shared.sites import STATES
+from marlin.kernel.shared.values import INFINITE, PLY, UNIT
+from marlin.kernel.shared.weights import CLIP, EVALUATION, ONE, OUTPUT_ONE, UNITS
+
+NOTES = 600_000  # a round's
+ROUNDS_KEPT = 6
+LAMBDA = 0.75
+
+
+@compiled
+def add_targets(facts, targets):
+    """The expected points of each noted move. That of a move played also learns from the next one's."""
+    surprise = later_best = 0.0
+    later_ply = -1
+    for note in range(len(facts) - 1, -1, -1):
+        value, best, ply, played = facts[note, 0], facts[note, 1], facts[note, 2], facts[note, 3]
+        chance = targets[note] = 1 / (1 + np.exp((INFINITE - value) / UNIT))
+        if played:
+            if ply + 1 == later_ply:
+                # The opponent's best, corrected by how the move that was played turned out.
+                reply = min(max(later_best + surprise, 0.0), 1.0)
+                targets[note] += LAMBDA * (1 - reply - chance)
+            later_best, later_ply = 1 / (1 + np.exp((INFINITE - best) / UNIT)), ply
+            surprise = (targets[note] - chance) * (later_best - chance < 0.15)
+
+
+@compiled
+def add_gradient(states, targets, mirror, rows, gradient, inputs, hidden, back):
+    """Sum the gradient of the log loss over some notes, half of them mirrored. Returns the squared error."""
+    outputs, total = len(rows) // STATES - 1, 0.0
+    for pick in range(len(states)):
+        count = 0
+        for site in range(outputs):
+            inputs[count] = mirror[pick & 1, STATES * site + states[pick, site]]
+            count += states[pick, site] != 0
+        for unit in range(len(hidden)):
+            hidden[unit] = 0
+        for index in range(count):
+            add_to(hidden, rows[inputs[index]])
+        output, odds = np.uint64(STATES * outputs + states[pick, outputs]), real(0)
+        for unit in range(len(hidden)):
+            hidden[unit] = min(max(hidden[unit], real(0)), real(CLIP))
+            odds += hidden[unit] ** 2 * rows[output, unit]
+        error = real(1 / (1 + np.exp(-odds)) - targets[pick])
+        total += error**2
+        for unit in range(len(hidden)):
+            back[unit] = error * hidden[unit] ** 2
+        add_to(gradient[output], back)
+        for unit in range(len(hidden)):
+            back[unit] = error * real(2) * hidden[unit] * real(hidden[unit] < CLIP) * rows[output, unit]
+        for index in range(count):
+            add_to(gradient[inputs[index]], back)
+    return total
+
+
+def play(size: Geometry, network: bytes, depth: int, rng: np.random.Generator) -> np.ndarray:
+    """A round's notes. The last word of each holds its target."""
+    judge = Judge(size, program="marlin.kernel.judgement.selfplay")
+    judge.use(weights.read_features(size), network)
+    notes = np.empty((NOTES, weights.state_bytes(size) // 8 + 1), np.int64)
+    with judge.thread(Job(depth=depth)) as state:
+        state.notes, state.note_rows, state.noted = pointer_to(notes), NOTES, 0
+        state.seed = int(rng.integers(2**62))
+        games = 0
+        while state.noted + size.width <= NOTES:
+            games += judge.call("play_game", state)
+        notes = notes[: state.noted]
+    targets = np.empty(len(notes))
+    add_targets(notes.view(np.uint16)[:, -4:].astype(np.int64), targets)
+    notes.view(np.float64)[:, -1] = targets
+    click.echo(f"{size}: {games:,} games, {state.nodes:,} nodes", nl=False)
+    return notes
+
+
+def fit(size: Geometry, network: bytes, rounds: int, rate: float, depth: int, seed: int) -> None:
+    """Train a network further. The step size falls to a tenth, and the file is written after each round."""
+    rng, kept = np.random.default_rng([seed, size.width, size.height]), deque(maxlen=ROUNDS_KEPT)
+    rows, gradient, mean, square, spare = zeros(5, len(scales(size)), UNITS)
+    rows[:] = np.frombuffer(network, np.int8).reshape(-1, UNITS) / scales(size)
+    mirror, scratch = mirror_rows(size), (np.empty(len(rows), np.uint32), *spare[:2])
+
+    def squared_error(notes: np.ndarray, count: int) -> float:
+        batch = notes.take(rng.integers(len(notes), size=count), axis=0)
+        targets = batch.view(np.float64)[:, -1]
+        return add_gradient(batch.view(np.uint8), targets, mirror, rows, gradient, *scratch) / count
+
+    for number in range(rounds):
+        t0 = time.process_time()
+        kept.append(play(size, network, depth, rng))
+        t1 = time.process_time()
+        click.echo(f", squared error before training {squared_error(kept[-1], 20_000):.4f}", nl=False)
+        gradient[:] = 0
+        steps = 2 * NOTES // BATCH
+        for step in range(steps):
+            e = sum(squared_error(notes, BATCH // len(kept)) for notes in kept) / len(kept)
+            now = rate * (1 - 0.9 * (number + step / steps) / rounds) * min((number * steps + step) / 50, 1)
+            for part, one in ((slice(-STATES), ONE), (slice(-STATES, None), OUTPUT_ONE)):
+                tables = (table[part].ravel() for table in (rows, gradient, mean, square))
+                adam_step(*tables, real(now * ONE / one), real(127 / one))
+        network = np.rint(rows * scales(size)).astype(np.int8).tobytes()
+        weights.write(f"{size}{EVALUATION}", network)
+        print(f" seen {e:.4f} play {t1 - t0:.1f} train {time.process_time() - t1:.1f}", flush=True)
+
+
+@click.command(help=__doc__)
+@click.argument("sizes", nargs=-1)
+@click.option("--rounds", default=10)
+@click.option("--rate", default=0.003, help="The first step size.")
+@click.option("--depth", default=PLY, help=f"Of the search after each move, in {PLY}ths of a ply.")
+@click.option("--seed", default=1)
+def main(sizes: tuple[str, ...], rounds: int, rate: float, depth: int, seed: int) -> None:
+    for size in map(parse_size, sizes):
+        fit(size, weights.read_network(size, kind=EVALUATION), rounds, rate, depth, seed)
+
+
+if __name__ == "__main__":
+    main()
