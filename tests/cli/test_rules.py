@@ -102,7 +102,7 @@ def test_each_row_has_its_own_rules(label):
 
 def test_an_archive_may_state_its_rules_once(label):
     boards = [Position(moves, *WRAPPED).to_array("kaggle") for moves in games(WRAPPED)]
-    np.savez("a.npz", boards=boards, size="5x4", cylinder=True)
+    np.savez("a.npz", boards=boards, size="5x4", cylinder=[True])
     assert [row["scores"] for row in label("a.npz", None, "--layout kaggle")[2]] == scores(WRAPPED)
 
 

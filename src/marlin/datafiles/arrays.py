@@ -131,7 +131,7 @@ class NumpyFile:
         self._constants = {
             name: as_list(next(owners[name].runs(1)))[0]
             for name in context_fields(owners, self.columns)
-            if owners[name].shape == () and owners[name].dtype.kind in "biufU"
+            if owners[name].shape in ((), (1,)) and owners[name].dtype.kind in "biufU"
         }
         if others := [name for name in owners if name not in self.columns]:
             notify(f"Only .npz output keeps the arrays without a row for each position: {', '.join(others)}")
