@@ -54,7 +54,7 @@ class SolveShard(NamedTuple):
         return solved.tobytes()
 
     def prepare(self) -> None:
-        self._solver().load(*self.geometry.rules)
+        self._solver().load(*self.geometry.rules, estimates=False)
 
     def stop(self) -> None:
         self._solver().stop()

@@ -30,7 +30,7 @@ class Result(NamedTuple):
 def run_suite(solver: Solver, geometry: Geometry) -> Iterator[Result]:
     """Solve the suite, from its latest positions to its earliest."""
     rng = random.Random(0)
-    solver.load(*geometry.rules)
+    solver.load(*geometry.rules, estimates=False)
     late = [geometry.cells - empty for empty in _EMPTY_CELLS if empty <= geometry.cells]
     for ply in _PLIES_OF_CONNECT_3 if geometry.connect == 3 else late:
         positions = [random_position(rng, ply, *geometry.rules) for _ in range(_POSITIONS)]

@@ -46,7 +46,7 @@ class LabelRows(NamedTuple):
         return are_playable(self._shared().solver, grids, geometry)
 
     def prepare(self) -> None:
-        self._shared().solver.load(*(self.expected or self.settings.geometry).rules)
+        self._shared().solver.load(*(self.expected or self.settings.geometry).rules, estimates=False)
 
     def stop(self) -> None:
         shared = self._shared()
