@@ -90,6 +90,13 @@ def test_labels_state_their_rules_and_are_read_back_under_them(label, rules, suf
     assert f"but --connect is {other}" in label("b" + suffix, None, f"--connect {other} --force")[1]
 
 
+def test_a_batch_whose_rows_all_state_the_same_rules(label):
+    lines = [f"{moves},5x4,3" for moves in (*games(THREE) * 9, "22334", "0")]
+    rows = label("a.csv", "\n".join(["moves,size,connect", *lines]))[2]
+    assert [row["scores"] for row in rows] == [*scores(THREE) * 9, None, None]
+    assert "X won on move 5" in rows[-2]["error"]
+
+
 def test_each_row_has_its_own_rules(label):
     moves = games(THREE)[0]
     rows = [{"moves": moves, "rows": 4, "columns": 5, "inarow": length} for length in (3, 4)]

@@ -28,6 +28,7 @@ from marlin.notation.recover import upside_down
 from marlin.notation.spreadsheet import KEPT_DIGITS
 from marlin.notation.stacks import Grids, Mask, Prover, Stack, add_votes
 from marlin.notation.survey import Survey
+from marlin.notation.turns import with_fields
 from marlin.position import Position, require_unfinished
 
 FEWEST_ROWS = 64
@@ -90,6 +91,7 @@ def by_rules(boards: NDArray[np.int8]) -> Iterator[tuple[Geometry, Places]]:
 class _Games(NamedTuple):
     """Strings of digits that are unfinished games, counted from 0 if they have a 0 and otherwise from 1."""
 
+    geometry: Geometry
     places: Places
     digits: NDArray[np.bytes_]
     grids: Grids
@@ -109,9 +111,11 @@ class Sorted(NamedTuple):
         """The rows under the settled options."""
         found = Boards.blank(self.numbers)
 
-        def read(place: int, reader: Callable[[Any, Options], Any], value: Any) -> None:
+        def read(
+            place: int, reader: Callable[[Any, Options], Any], value: Any, told: Options = options
+        ) -> None:
             try:
-                require_unfinished(position := reader(value, options).position)
+                require_unfinished(position := reader(value, told).position)
                 found.boards[place] = np.frombuffer(packed(position), np.int8)
             except InputError as error:
                 found.errors[place] = str(error)
@@ -120,9 +124,9 @@ class Sorted(NamedTuple):
             legal, grids = games.from_zero if options.zero_based else games.from_one, games.grids
             if options.zero_based:
                 grids = np.where(games.from_one[:, None, None], np.roll(grids, 1, axis=2), grids)
-            found.put(games.places[legal], grids[legal], options.geometry)
+            found.put(games.places[legal], grids[legal], games.geometry)
             for place, digits in zip(games.places[~legal], games.digits[~legal], strict=True):
-                read(place, detect.read_value, digits.decode())
+                read(place, detect.read_value, digits.decode(), options.on(games.geometry))
         for places, stack in self.stacks:
             proven = prover(grids := stack.under(options), stack.like.geometry)
             found.put(places[proven], grids[proven], stack.like.geometry)
@@ -144,9 +148,10 @@ def sort_rows(batch: Batch, unit: str, survey: Survey, prover: Prover) -> Sorted
         return lambda index: f"{unit} {batch.numbers[places[index]]}"
 
     if len(values) >= FEWEST_ROWS:
-        if stacks := _stacked(values, options):
+        bare, told = _without_common_rules(values, options)
+        if stacks := _stacked(bare, told):
             left[stacks[0][0]] = False
-        elif games := _played(values := as_list(values), options, prover):
+        elif games := _played(as_list(bare), told, prover):
             left[games.places] = False
             add_votes(
                 survey.base,
@@ -166,6 +171,16 @@ def sort_rows(batch: Batch, unit: str, survey: Survey, prover: Prover) -> Sorted
         for index in np.flatnonzero(stack.survey(survey, prover, place_in(places))).tolist():
             survey.add(place_in(places)(index), stack.board(index))
     return Sorted(batch.numbers, games, stacks, rest)
+
+
+def _without_common_rules(values: Sequence[Any], options: Options) -> tuple[Sequence[Any], Options]:
+    """If all rows state the same rules and no turn: their bare positions, and options with those rules."""
+    first = values[0]
+    if all(type(v) is detect.RowValues and len(v.values) == 1 and v.fields == first.fields for v in values):
+        with suppress(InputError):
+            if (told := with_fields(first.fields, options)).turn is None:
+                return [value.values[0] for value in values], told
+    return values, options
 
 
 def _stacked(values: Any, options: Options) -> list[tuple[Places, Stack]]:
@@ -237,7 +252,7 @@ def _played(values: Sequence[Any], options: Options, prover: Prover) -> _Games |
     grids, fitted = _dropped(columns, geometry)
     fitted[fitted] = prover(grids[fitted], geometry)  # with no line at the end, there was none on the way
     places = places[fitted]
-    return _Games(places, digits[places], grids[fitted], from_one[places], from_zero[places])
+    return _Games(geometry, places, digits[places], grids[fitted], from_one[places], from_zero[places])
 
 
 def _digits(value: Any) -> str:
