@@ -1,4 +1,4 @@
-"""Forcing sequences: wins in which every move threatens four in a row, so that every reply is a block."""
+"""Forcing sequences: wins in which every move threatens to win, so that every reply is a block."""
 
 from collections import deque
 
@@ -24,12 +24,12 @@ def forcing_line(geometry: Geometry, mine: int, occupied: int) -> tuple[int, ...
             threats = geometry.threats(mine | cell, occupied | cell)
             if not (playable := threats & geometry.playable(occupied | cell)):
                 continue
-            # Where two threats are stacked, the block that shows it is the one that opens the upper.
-            block = next(each(playable & (threats >> 1) or playable))
+            block = next(each(playable))
             after = mine | cell, occupied | cell | block
             longer = (*line, column, column_of(geometry, block))
             if wins := threats & geometry.playable(after[1]):
-                return (*longer, column_of(geometry, next(each(wins & (block << 1) or wins))))
+                # Threats side by side are the ones that a reason names, even with another above the block.
+                return (*longer, column_of(geometry, next(each(wins & playable or wins))))
             if after not in seen:
                 seen.add(after)
                 waiting.append((*after, longer))
