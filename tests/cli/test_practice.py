@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import oracle
 import pytest
@@ -44,3 +46,14 @@ def test_leaving_a_repertoire_drill_records_nothing():
 def test_a_game_without_a_puzzle_says_so():
     out, err, status = marlin("puzzles", "--from", GAME, "--as", "X", "--json", *SMALL)
     assert (json.loads(out), status) == ({"puzzles": []}, 0) and "No mistake" in err
+
+
+def test_a_failed_puzzle_comes_back_under_its_own_rules(folder):
+    words = "Four in a row wins. The board wraps: column 5 is next to column 1."
+    out = marlin("puzzles", "--count", 1, "--seed", 1, "--cylinder", *SMALL, stdin="?\n?\n?\n").out
+    assert words in out and "0 solved, 1 failed" in out
+    with closing(sqlite3.connect(folder / "progress.sqlite")) as database, database:
+        database.execute("UPDATE drills SET due = 0")
+    answer = out.partition("Play column ")[2][0]
+    out = marlin("drill", "--threads", 1, stdin=f"{answer}\n").out
+    assert words in out and ("Solved." in out or "Right." in out)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import threading
 from functools import partial
 from random import Random
@@ -9,9 +10,19 @@ from typing import get_args
 
 import oracle
 import pytest
-from strategies import by_rule, can_force, cell_of, is_forced_line, is_threat, mover, play, winning_cells
+from strategies import (
+    by_rule,
+    can_force,
+    cell_of,
+    is_forced_line,
+    is_threat,
+    mover,
+    play,
+    scores_of,
+    winning_cells,
+)
 
-from marlin import Bounds, InputError, Position, Solver
+from marlin import Bounds, InputError, Position, Rules, Solver
 from marlin.book import shipped_book
 from marlin.review import review_game
 from marlin.review.report import MISTAKES, Motif
@@ -20,11 +31,11 @@ RARE = [("355533312211", 5, 4), ("1355553221212", 5, 4), ("113215124224", 5, 4),
 """Games whose last move has a motif that random games seldom show."""
 
 
-def careless_game(rng, width, height, start):
+def careless_game(rng, rules, start):
     """A game that goes on from a random opening, by a mix of good moves and random ones."""
-    position = Position(oracle.random_game(rng, start, width, height), width, height)
+    position = Position(oracle.random_game(rng, start, *rules), *rules)
     while not position.is_over:
-        scores = oracle.scores(position.moves, width, height)
+        scores = oracle.scores(position.moves, *rules)
         good = [column for column in position.legal_moves if scores[column] >= 0]
         position = position.play(rng.choice(good if good and rng.random() < 0.5 else position.legal_moves))
     return position
@@ -38,8 +49,8 @@ def solver():
 @pytest.fixture(scope="module")
 def reviews(solver):
     rng = Random(6)
-    plans = [(5, 4, 9)] * 120 + [(7, 6, 31)] * 30 + [(10, 4, 32)] * 5
-    games = [(careless_game(rng, *plan), plan[2]) for plan in plans]
+    plans = [(Rules(5, 4), 9)] * 120 + [(Rules(), 31)] * 30 + [(Rules(10, 4), 32)] * 5
+    games = [(careless_game(rng, *plan), plan[1]) for plan in plans]
     games += [(Position(*game), len(game[0]) - 1) for game in RARE]
     return [review_game(game, solver, start=start) for game, start in games]
 
@@ -50,18 +61,19 @@ class Case:
     def __init__(self, move):
         position = move.position
         self.move, self.height, self.me, self.enemy = move, position.height, move.player, 3 - move.player
+        self.rules = position.rules
         self.board = oracle.columns_of(position.moves, position.width)
         self.after = oracle.drop(self.board, move.column, self.me)
-        self.scores = oracle.board_scores(self.board, self.height)
+        self.scores = scores_of(self.board, self.rules)
         self.score, self.best = self.scores[move.column], max(s for s in self.scores if s is not None)
         self.cells = list(map(cell_of, move.why.cells))
         self.line = move.why.line
 
     def winning_cells(self, board, player):
-        return winning_cells(board, self.height, player)
+        return winning_cells(board, self.rules, player)
 
     def is_threat(self, board, cell, player):
-        return cell[1] < self.height and is_threat(board, cell, player)
+        return is_threat(board, self.rules, cell, player)
 
     def is_double_threat(self, board, player):
         """The named cells are threats, and whatever the reply, one of them wins."""
@@ -80,10 +92,10 @@ class Case:
         """Follow the line, checking that it is perfect after its first move and runs to the end."""
         board, player = self.board, self.me
         for step, column in enumerate(self.line):
-            scores = oracle.board_scores(board, self.height)
+            scores = scores_of(board, self.rules)
             if step or column != self.move.column:
                 assert scores[column] == max(score for score in scores if score is not None)
-            cell, won = (column, len(board[column])), oracle.wins(board, column, player)
+            cell, won = (column, len(board[column])), oracle.wins(board, column, player, *self.rules[2:])
             board, player = oracle.drop(board, column, player), 3 - player
         assert won or all(len(stack) == self.height for stack in board)
         return cell, 3 - player if won else None
@@ -126,9 +138,9 @@ def forcing_holds(case):
     won = (line[-1], len(end[line[-1]]))
     return (
         len(line) > 3
-        and is_forced_line(board, case.height, line)
+        and is_forced_line(board, case.rules, line)
         and won in case.cells
-        and oracle.wins(end, line[-1], mover(board))
+        and oracle.wins(end, line[-1], mover(board), *case.rules[2:])
     )
 
 
@@ -142,8 +154,8 @@ def attack_holds(case):
         if not case.winning_cells(after, me)
     )
     return (
-        can_force(quiet, case.height, me) == ("threatens a forcing sequence" in case.move.reason)
-        and -oracle.board_score(quiet, case.height) >= (len(board) * case.height + 2 - last) // 2
+        can_force(quiet, case.rules, me) == ("threatens a forcing sequence" in case.move.reason)
+        and -oracle.board_score(quiet, *case.rules[1:]) >= (len(board) * case.height + 2 - last) // 2
     )
 
 
@@ -156,8 +168,8 @@ def rule_holds(case, row=None):
     assert all(cell in move.reason for cell in (*move.held, *map("-".join, move.pairs)))
     promised = int("zugzwang" in move.reason)
     return (
-        by_rule(end, case.height, pairs, list(map(cell_of, move.held)), spare=any) >= promised
-        and oracle.board_scores(board, case.height)[line[0]] >= promised
+        by_rule(end, case.rules, pairs, list(map(cell_of, move.held)), spare=any) >= promised
+        and scores_of(board, case.rules)[line[0]] >= promised
     )
 
 
@@ -166,7 +178,7 @@ def above(case):
 
 
 def wasted_holds(case):
-    taking = oracle.board_scores(case.after, case.height)[case.move.column]
+    taking = scores_of(case.after, case.rules)[case.move.column]
     return (
         case.cells == [above(case)]
         and case.move.why.cells[0] in case.move.held
@@ -177,7 +189,7 @@ def wasted_holds(case):
 
 def undercut_holds(case):
     lower, upper = case.cells
-    replies = oracle.board_scores(case.after, case.height)
+    replies = scores_of(case.after, case.rules)
     punishing = [
         c for c, score in enumerate(replies) if score is not None and sign(score) == -sign(case.score)
     ]
@@ -259,6 +271,49 @@ def test_each_kind_of_reason(cases, motif):
         assert all(cell in case.move.reason for cell in case.move.why.cells)
 
 
+class OracleSolver:
+    """Answers under any rules without a kernel."""
+
+    def move_bounds(self, position, **limits):
+        scores = oracle.scores(position.moves, *position.rules)
+        return tuple(None if score is None else Bounds(score, score) for score in scores)
+
+    def solve(self, position, **limits):
+        return sign(oracle.score(position.moves, *position.rules))
+
+    def best_line(self, position, **limits):
+        if position.is_over:
+            return ()
+        column = max(position.legal_moves, key=oracle.scores(position.moves, *position.rules).__getitem__)
+        return (column, *self.best_line(position.play(column)))
+
+
+@pytest.mark.parametrize("games", [6, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("rules", "start", "word"),
+    [
+        (Rules(4, 4, 3), 4, "three"),
+        (Rules(4, 5, 3, True), 4, "three"),
+        (Rules(4, 5, 4, True), 9, "four"),
+        (Rules(5, 4, 4, True), 9, "four"),
+        (Rules(7, 6, 5), 31, "five"),
+        (Rules(6, 5, 5, True), 20, "five"),
+        (Rules(8, 6, 6), 38, "six"),
+        (Rules(7, 7, 6, True), 39, "six"),
+    ],
+    ids=str,
+)
+def test_reasons_hold_under_other_rules(rules, start, word, games):
+    rng, motifs = Random(7), set()
+    for _ in range(games):
+        for move in review_game(careless_game(rng, rules, start), OracleSolver(), start=start).moves:
+            assert set(re.findall(r"\b(?:three|four|five|six)\b", move.reason)) <= {word}
+            assert move.why.motif or move.verdict not in MISTAKES
+            assert not move.why.motif or FACTS[move.why.motif](Case(move)), move
+            motifs.add(move.why.motif)
+    assert len(motifs) > 3
+
+
 def test_every_mistake_has_a_motif(cases):
     assert all(case.move.why.motif in FACTS for case in cases if case.move.verdict in MISTAKES)
 
@@ -291,7 +346,7 @@ class Vague:
 
     def move_bounds(self, position, **limits):
         slack = lambda: self.rng.choice([0, 0, 0, 1, 4])  # noqa: E731
-        scores = oracle.scores(position.moves, position.width, position.height)
+        scores = oracle.scores(position.moves, *position.rules)
         return tuple(None if score is None else Bounds(score - slack(), score + slack()) for score in scores)
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from marlin import InputError, Position
+from marlin import InputError, Position, Rules
 from marlin.training import progress as module
 from marlin.training.attempt import Attempt
 from marlin.training.progress import Drill, Progress
@@ -63,16 +63,47 @@ def test_move_orders_and_mirror_images_are_one_drill(progress):
 
 def test_a_new_repertoire_replaces_the_old_and_nothing_else(progress):
     progress.add([Drill(WIN, "mistake"), Drill(Position("46"), "mistake")])
-    assert progress.set_repertoire({Position("42"): 1, Position("43"): 5}, 7, 6) == 1
+    assert progress.set_repertoire({Position("42"): 1, Position("43"): 5}, Rules()) == 1
     assert progress.find(Position("42")) == Drill(Position("42"), "repertoire", 1)
-    assert progress.set_repertoire({Position("42"): 1}, 7, 6) == 0
+    assert progress.set_repertoire({Position("42"): 1}, Rules()) == 0
     assert (progress.totals().drills, progress.find(Position("43"))) == (2, None)
+
+
+def test_a_drill_and_a_repertoire_belong_to_their_rules(progress):
+    games = [Rules(), Rules(connect=5), Rules(cylinder=True), Rules(connect=5, cylinder=True)]
+    for rules in games:
+        assert progress.set_repertoire({Position("42", *rules): 1}, rules) == 1
+    progress.set_repertoire({}, games[1])
+    for rules in games:
+        position = Position("42", *rules)
+        assert progress.find(position) == (None if rules == games[1] else Drill(position, "repertoire", 1))
+
+
+FORMAT_1 = """
+PRAGMA application_id = 1299344494; PRAGMA user_version = 1;
+CREATE TABLE drills (board TEXT PRIMARY KEY, moves TEXT NOT NULL, width INTEGER NOT NULL,
+    height INTEGER NOT NULL, source TEXT NOT NULL, answer INTEGER, card TEXT, due REAL NOT NULL);
+CREATE TABLE attempts (time REAL NOT NULL, board TEXT NOT NULL, drill INTEGER NOT NULL, motif TEXT NOT NULL,
+    solved INTEGER NOT NULL, helped INTEGER NOT NULL);
+INSERT INTO drills VALUES ('...../...../...../...XO', '21', 5, 4, 'repertoire', 2, NULL, 1);
+INSERT INTO attempts VALUES (1, '...../...../...../...XO', 1, 'line', 1, 0);
+"""
+
+
+def test_a_file_of_the_first_format_opens_whole_as_the_standard_game(progress):
+    progress.path.parent.mkdir()
+    with closing(sqlite3.connect(progress.path)) as database:
+        database.executescript(FORMAT_1)
+    drill = Drill(Position("21", 5, 4), "repertoire", 2)
+    assert (progress.next_due(), progress.totals()[:6]) == (drill, (0, 0, 1, 0, 1, 1))
+    assert progress.add([drill]) == 0
+    assert progress.add([Drill(Position("21", 5, 4, 3), "mistake")]) == 1
 
 
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "has format 2"),
+        ("PRAGMA user_version = 3", "has format 3"),
         ("PRAGMA application_id = 0", "not a progress file"),
         (None, "cannot be used"),
     ],

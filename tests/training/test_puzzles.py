@@ -23,7 +23,7 @@ def meeting_goal(puzzle):
     position, word = puzzle.position, puzzle.goal.rstrip(".").split()[-1]
     soonest = (position.width * position.height + 1 - position.ply) // 2
     least = soonest - int(word) + 1 if word.isdigit() else ("draw", "win").index(word)
-    scores = oracle.scores(position.moves, position.width, position.height)
+    scores = oracle.scores(position.moves, *position.rules)
     return [column for column, score in enumerate(scores) if score is not None and score >= least]
 
 
@@ -37,6 +37,14 @@ def test_exactly_one_move_meets_the_goal(puzzles):
     assert {puzzle.motif for puzzle in puzzles} == set(get_args(Kind))
     for puzzle in puzzles:
         assert meeting_goal(puzzle) == [puzzle.solution[0]] and puzzle.difficulty == "easy"
+
+
+@pytest.mark.parametrize("rules", [(5, 4, 3, False), (5, 4, 4, True)], ids=str)
+def test_puzzles_under_other_rules(searches, rules):
+    late = (puzzle for puzzle in generated(geometry_of(*rules), searches, 1) if puzzle.position.ply > 6)
+    for puzzle in islice(late, 4):
+        assert meeting_goal(puzzle) == [puzzle.solution[0]] and puzzle.position.rules == rules
+        assert [puzzle.to_dict()[field] for field in ("size", "connect", "cylinder")] == ["5x4", *rules[2:]]
 
 
 def test_the_solution_solves_and_every_other_move_fails(puzzles, searches):

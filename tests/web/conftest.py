@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from web.pages import FIREFOX
 
 from marlin import Solver
-from marlin.game.geometry import parse_size
+from marlin.game.geometry import parse_rules
 from marlin.web.limits import Limits
 from marlin.web.searches import Searches
 from marlin.web.server import Server, listen
@@ -38,9 +38,9 @@ def serve():
     """Runs a real server on a free port, and gives a client of it. The only book is the one passed."""
 
     @contextmanager
-    def running(size="7x6", book=False, **limits):
-        home = parse_size(size)
-        solvers = Solvers(lambda size: Solver(threads=1, table_mb=8, book=size is home and book), home)
+    def running(rules="7x6", book=False, **limits):
+        home = parse_rules(rules)
+        solvers = Solvers(lambda game: Solver(threads=1, table_mb=8, book=game is home and book), home)
         with listen("127.0.0.1", 0) as listener:
             server = Server(Searches(solvers, Limits(**limits)), listener)
             thread = threading.Thread(target=server.serve_forever)

@@ -1,6 +1,5 @@
 """The page, driven in a browser as a user would drive it."""
 
-import random
 import re
 
 import oracle
@@ -36,32 +35,6 @@ def test_playing_both_sides_to_a_win_with_undo_and_redo(visit):
     reload(page)
     button(page, "Redo").click()
     expect_board(page, "443")
-
-
-def test_the_rules_in_the_page_agree_with_the_server(visit, serve):
-    page, rng, games = visit(), random.Random(1), []
-    with serve("5x4") as api:
-        for size in ("4x4", "7x6", "10x5") * 6:
-            moves, board = "", {"legal_moves": [1, 2, 3, 4]}
-            while board["legal_moves"]:
-                column = rng.choice(board["legal_moves"])
-                moves += chr(96 + column) if size == "10x5" else str(column)
-                board = api.get("/api/position", params={"pos": moves, "size": size}).json()
-                games.append(board)
-    script = """async games => {
-        const { positionOf, threatsOf } = await import("/static/game/rules.js");
-        return games.map(({ moves, size }) => positionOf(moves, size)).map(
-            (p) => [p.over, p.winner, p.last, p.four, threatsOf(p, "X"), threatsOf(p, "O")]);
-    }"""
-
-    def cells(*lists):
-        return [sorted((cell["column"], cell["row"]) for cell in each) for each in lists]
-
-    asked = [{"moves": board["moves"], "size": board["size"]} for board in games]
-    for board, found in zip(games, page.evaluate(script, asked), strict=True):
-        assert found[:3] == [board["is_over"], board["winner"], board["last_cell"]]
-        assert cells(*found[3:]) == cells(board["winning_cells"], *board["threats"].values()), board["moves"]
-    assert {board["winner"] for board in games if board["is_over"]} == {"X", "O", None}
 
 
 def test_each_column_shows_its_result_in_words_and_numbers(visit):

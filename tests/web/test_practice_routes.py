@@ -13,7 +13,7 @@ from marlin.web.searches import Searches
 from marlin.web.solvers import Solvers
 
 GAME = "3331121324255152544"  # On 5x4, O loses the draw with move 10, which column 2 alone holds.
-MISTAKES = {"moves": GAME, "size": "5x4", "players": [2]}
+MISTAKES = {"moves": GAME, "rules": "5x4", "players": [2]}
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_bad_steps_are_refused_and_not_recorded(site):
             (GAME[:9], [2, 2], "over"),
             (GAME[:10] + "2", [1], "lost"),
         ]:
-            body = {"moves": moves, "size": "5x4", "drill": False, "steps": steps}
+            body = {"moves": moves, "rules": "5x4", "drill": False, "steps": steps}
             refused = client.post("api/practice/attempt", json=body)
             assert refused.status_code == 400 and cause in refused.json()["detail"]
         assert not any(client.get("api/practice/totals").json()["totals"].values())
@@ -77,7 +77,7 @@ def test_on_an_open_server_a_stranger_has_puzzles_but_no_progress(folder, addres
         ) as client:
             assert (await client.get("totals")).json() == {"totals": None}
             assert (await client.post("mistakes", json=MISTAKES)).status_code == 403
-            steps = {"moves": GAME[:9], "size": "5x4", "drill": False, "steps": [1]}
+            steps = {"moves": GAME[:9], "rules": "5x4", "drill": False, "steps": [1]}
             assert (await client.post("attempt", json=steps)).json()["state"] == "failed"
 
     asyncio.run(visit())

@@ -15,7 +15,7 @@ from marlin import KernelError, Solver
 from marlin.game.geometry import geometry_of
 from marlin.web.lane import Lane
 from marlin.web.limits import Limits, Refusal
-from marlin.web.solvers import OTHER_SIZES, Solvers
+from marlin.web.solvers import OTHER_GAMES, Solvers
 
 LATE = "/api/analysis?size=7x6&pos=52753311433677442422121"
 
@@ -171,11 +171,12 @@ class Loads:
     """Stands in for the solvers of all sizes, and notes which are loaded."""
 
     def __init__(self):
-        self.widths = []
+        self.widths, self.rules = [], []
         self.may_finish = threading.Event()
         self.may_finish.set()
 
-    def load(self, width, height):
+    def load(self, width, *rest):
+        self.rules.append((width, *rest))
         self.widths.append(width)
         self.may_finish.wait()
         if width == 12:
@@ -191,7 +192,26 @@ def test_only_the_sizes_last_used_keep_their_tables():
             await solvers.loaded(geometry_of(width, 6))
 
     asyncio.run(scenario())
-    assert (OTHER_SIZES, loads.widths) == (2, [7, 4, 5, 6, 5])
+    assert (OTHER_GAMES, loads.widths) == (2, [7, 4, 5, 6, 5])
+
+
+def test_the_variants_of_one_size_share_the_tables_and_the_one_compiler():
+    loads, made = Loads(), []
+    solvers = Solvers(lambda geometry: made.append(geometry) or loads, geometry_of())
+    games = [geometry_of(7, 6, connect, cylinder) for connect in (3, 5) for cylinder in (False, True)]
+    loads.may_finish.clear()
+
+    async def scenario():
+        waiting = asyncio.gather(*map(solvers.loaded, games))
+        await asyncio.sleep(0.05)
+        first = solvers.loading, made[1:]
+        loads.may_finish.set()
+        await waiting
+        assert (first, solvers.loading) == ((games[0], games[:1]), None)
+        await solvers.loaded(games[0])
+
+    asyncio.run(scenario())
+    assert loads.rules[1:] == [game.rules for game in (*games, games[0])]
 
 
 def test_compiles_take_turns_and_fail_alone():

@@ -94,7 +94,7 @@ def review_with_progress(game: Position, solver: Solver, time_limit: float, star
 def _load(game: Position, solver: Solver, time_limit: float, start: int = 0) -> None:
     """A first compile must not use up the time."""
     if time_limit and not review_game(game, solver, start=start, time_limit=0).proven:
-        solver.load(game.width, game.height)
+        solver.load(*game.rules)
 
 
 def _one_game(text: str, notation: Notation, settings: Settings) -> Position:

@@ -10,6 +10,7 @@ from marlin.errors import InputError
 from marlin.notation.text import quote
 from marlin.review.diagram import Diagram, diagram_of
 from marlin.review.searches import Searches
+from marlin.review.words import rules_in_words
 from marlin.system.waiting import standard_input
 from marlin.training.attempt import Attempt
 from marlin.training.progress import Progress
@@ -33,6 +34,8 @@ class Practice:
             self._started = True
         attempt, shown = Attempt(puzzle, self._searches), None
         self._screen.print(Text.assemble(f"\n{title}: ", (puzzle.goal, "bold")))
+        if puzzle.position.rules.is_variant:
+            self._screen.print(rules_in_words(puzzle.position))
         while attempt.state == "open":
             if attempt.position is not shown:
                 self._screen.print(diagram_text(Diagram(shown := attempt.position, {})))

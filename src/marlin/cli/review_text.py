@@ -36,7 +36,7 @@ def review_text(review: Review) -> Text:
 def diagram_text(diagram: Diagram) -> Text:
     """A board with its labels and a key to them, and the letters and rows by which cells are named."""
     position, labels = diagram
-    lines = []
+    lines, edge = [], ":" if position.rules.cylinder else "|"
     for row, owners in reversed(list(enumerate(reversed(position.grid)))):
         cells = [
             Text(
@@ -45,7 +45,9 @@ def diagram_text(diagram: Diagram) -> Text:
             )
             for column, owner in enumerate(owners)
         ]
-        lines.append(Text.assemble((f"{row + 1:>2} | ", "blue"), Text(" ").join(cells), (" |", "blue")))
+        lines.append(
+            Text.assemble((f"{row + 1:>2} {edge} ", "blue"), Text(" ").join(cells), (f" {edge}", "blue"))
+        )
     used = set(labels.values())
     starter = next(
         (position.grid[-1 - row][column] for (column, row), label in labels.items() if label == "1"), 0

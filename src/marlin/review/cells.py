@@ -46,11 +46,13 @@ def under(geometry: Geometry, cells: int) -> int:
 
 @cache
 def fours(geometry: Geometry) -> tuple[int, ...]:
-    """Every four in a row that the board has room for."""
-    return tuple(
-        sum(geometry.cell(column + step * across, row + step * up) for step in range(4))
+    """Every winning line that the board has room for, at the length that the rules ask for."""
+    width, height, length, cylinder = geometry.rules
+    lines = (
+        sum(geometry.cell((column + step * across) % width, row + step * up) for step in range(length))
         for across, up in ((1, 0), (1, 1), (1, -1), (0, 1))
-        for column in range(geometry.width - 3 * across)
-        for row in range(geometry.height)
-        if 0 <= row + 3 * up < geometry.height
+        for column in range(width if cylinder else width - (length - 1) * across)
+        for row in range(height)
+        if 0 <= row + (length - 1) * up < height
     )
+    return tuple(dict.fromkeys(lines))  # A line that goes right round is met from each of its cells.

@@ -11,7 +11,7 @@ def landing_cell(position: Position, column: int) -> str:
 
 
 def threats(position: Position, player: int, *, playable: bool = False) -> tuple[str, ...]:
-    """The empty cells that would complete four in a row for player 1 or 2, from the left."""
+    """The empty cells that would complete a winning line for player 1 or 2, from the left."""
     geometry, mine, occupied = bitboards(position)
     cells = geometry.threats(mine if player == position.player else mine ^ occupied, occupied)
     if playable:

@@ -9,7 +9,7 @@ from marlin.review.facts import double_threat
 from marlin.review.forcing import forcing_line
 from marlin.review.pairing import Pairing
 from marlin.review.plans import Plan
-from marlin.review.words import both, landings, listed, played, side, steps
+from marlin.review.words import both, landings, listed, number, played, side, steps
 
 Kind = Literal[
     "double threat",
@@ -106,7 +106,7 @@ def _by_pairing(
 def _rules(position: Position, pairing: Pairing) -> str:
     """How a pairing is played, and why it works."""
     me, opponent, geometry = side(position.player), side(3 - position.player), bitboards(position)[0]
-    duties = []
+    four, duties = number(geometry.connect), []
     if pairing.held:
         duties.append(
             f"follows up on top of {opponent}'s discs to get {listed(names(geometry, pairing.held))}"
@@ -114,8 +114,8 @@ def _rules(position: Position, pairing: Pairing) -> str:
     if pairing.pairs:
         pairs = ["-".join(names(geometry, pair)) for pair in pairing.pairs]
         duties.append(f"answers within the pair{'s' * (len(pairs) > 1)} {listed(pairs)}")
-    guard = f"{opponent} makes no four if {me} {', and '.join(duties)}."
-    guard = guard if duties else f"{opponent} has no four to make."
+    guard = f"{opponent} makes no {four} if {me} {', and '.join(duties)}."
+    guard = guard if duties else f"{opponent} has no {four} to make."
     left = pairing.waiting.bit_count()
     if pairing.threats:
         threats = [
@@ -135,7 +135,7 @@ def _rules(position: Position, pairing: Pairing) -> str:
     if pairing.four:
         return (
             f"The {left} moves left are an even number, so {me} can always reply and {opponent} must give "
-            f"way (zugzwang): {me} gets {listed(names(geometry, pairing.four))}, and so a four. {guard}"
+            f"way (zugzwang): {me} gets {listed(names(geometry, pairing.four))}, and so a {four}. {guard}"
         )
     return guard
 

@@ -13,6 +13,9 @@ pair with the other. The rules follow Victor Allis's thesis (1988):
 
 A four of the opponent's is stopped if it has a held cell or both cells of a pair, or if the cells
 under it would have given the player a four first.
+
+A *four* is any winning line. The rules treat it as a set of cells, so they hold for lines of every
+length, and across a cylinder's seam.
 """
 
 from collections.abc import Iterator

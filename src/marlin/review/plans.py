@@ -1,4 +1,4 @@
-"""Plans: short strategies that are checked against every defence, and end in a four or in a pairing.
+"""Plans: short strategies that are checked against every defence, and end in a win or in a pairing.
 
 The solver only spares the search hopeless moves. A plan is a proof without it.
 """
@@ -24,7 +24,7 @@ ATTACK_EFFORT = 400
 
 
 class Plan(NamedTuple):
-    """Moves with forced replies, and what follows the last. With neither field, it makes four."""
+    """Moves with forced replies, and what follows the last. With neither field, it wins."""
 
     line: tuple[int, ...]
     pairing: Pairing | None = None

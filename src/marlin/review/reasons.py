@@ -6,7 +6,7 @@ from marlin.review.facts import double_threat, landing_cell, threats
 from marlin.review.mistakes import Mistake
 from marlin.review.report import Reason, Verdict, best_of
 from marlin.review.searches import Searches
-from marlin.review.words import both, listed, result
+from marlin.review.words import both, listed, number, result
 
 
 def explain(
@@ -26,7 +26,7 @@ def explain(
 def _for_good_move(position: Position, column: int, known: dict[int, Bounds], verdict: Verdict) -> Reason:
     played, cell, opponent = known[column], landing_cell(position, column), "OX"[position.player - 1]
     if position.is_winning_move(column):
-        return Reason(f"Makes four in a row on {cell}.", "win", (cell,))
+        return Reason(f"Makes {number(position.rules.connect)} in a row on {cell}.", "win", (cell,))
     if cells := double_threat(position, column):
         return Reason(f"Makes a double threat: {both(cells)}.", "double threat", cells)
     dangers = threats(position, 3 - position.player, playable=True)

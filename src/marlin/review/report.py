@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
+from marlin.game.rules import Rules
 from marlin.game.score import Bounds, sign
 from marlin.position import Position
 
@@ -49,7 +50,7 @@ class Reason(NamedTuple):
     motif: Motif | None = None
     """The kind of fact that the text rests on. None if it gives only the result."""
     cells: tuple[str, ...] = ()
-    """The cells of that fact, such as ``d4``: where four in a row is, or would be, completed."""
+    """The cells of that fact, such as ``d4``: where a winning line is, or would be, completed."""
     line: tuple[int, ...] = ()
     """The columns that show it: this move or a better one, and what follows."""
 
@@ -187,7 +188,7 @@ class Review(NamedTuple):
         game = self.game
         return {
             "game": game.moves,
-            "size": f"{game.width}x{game.height}",
+            **rules_fields(game.rules),
             "result": ("1/2-1/2", "1-0", "0-1")[game.winner or 0] if game.is_over else None,
             "moves": [move.to_dict() for move in self.moves],
             "deciding_move": self.deciding_move,
@@ -195,6 +196,12 @@ class Review(NamedTuple):
             "chart": list(self.chart),
             "proven": self.proven,
         }
+
+
+def rules_fields(rules: Rules) -> dict[str, Any]:
+    """The rules as JSON holds them. The standard game has only its size."""
+    variant = {"connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}
+    return {"size": rules.size, **variant}
 
 
 def phase_of(position: Position) -> str:

@@ -12,9 +12,21 @@ def side(player: int) -> str:
     return "XO"[player - 1]
 
 
+def number(count: int) -> str:
+    """The discs of a line in words, such as ``four``."""
+    return ("two", "three", "four", "five", "six")[count - 2]
+
+
 def column_name(position: Position, column: int) -> str:
     """A column as a move string has it."""
     return column_names(position.width)[column]
+
+
+def rules_in_words(position: Position) -> str:
+    """What a player has to know beyond the board's size."""
+    names, rules = column_names(position.width), position.rules
+    seam = f" The board wraps: column {names[-1]} is next to column {names[0]}."
+    return f"{number(rules.connect).capitalize()} in a row wins.{seam * rules.cylinder}"
 
 
 def listed(items: Sequence[str], word: str = "and") -> str:

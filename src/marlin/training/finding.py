@@ -109,9 +109,11 @@ def _forcing_moves(geometry: Geometry, mine: int, occupied: int) -> int:
 
 def _random_game(geometry: Geometry, rng: Random) -> list[Position]:
     """The late positions of a game of safe moves, which lean to the centre and make no double threat."""
-    position, positions = Position("", geometry.width, geometry.height), []
+    position, positions = Position("", *geometry.rules), []
+    # Three in a row is decided long before the board fills up, and is quick to solve at any stage.
+    first = 1 if geometry.connect == 3 else max(6, geometry.cells - MOST_EMPTY)
     while not position.is_over:
-        if geometry.cells - position.ply <= MOST_EMPTY and position.ply >= 6:
+        if position.ply >= first:
             positions.append(position)
         _, mine, occupied = bitboards(position)
         safe = safe_cells(geometry, mine, occupied)
@@ -122,6 +124,6 @@ def _random_game(geometry: Geometry, rng: Random) -> list[Position]:
         ]
         if not columns:
             break
-        weights = [min(column + 1, geometry.width - column) for column in columns]
+        weights = [1 if geometry.cylinder else min(column + 1, geometry.width - column) for column in columns]
         position = position.play(rng.choices(columns, weights)[0])
     return positions

@@ -12,10 +12,10 @@ import fsrs
 from platformdirs import user_data_path
 
 from marlin.errors import InputError
+from marlin.game.rules import Rules
 from marlin.position import Position
 from marlin.training.attempt import Attempt
 
-VERSION = 1
 _APPLICATION = int.from_bytes(b"Mrln")
 _TABLES = (
     """CREATE TABLE drills (
@@ -28,6 +28,13 @@ _TABLES = (
         time REAL NOT NULL, board TEXT NOT NULL, drill INTEGER NOT NULL, motif TEXT NOT NULL,
         solved INTEGER NOT NULL, helped INTEGER NOT NULL)""",
 )
+_RULES = (
+    "ALTER TABLE drills ADD connect INTEGER NOT NULL DEFAULT 4",
+    "ALTER TABLE drills ADD cylinder INTEGER NOT NULL DEFAULT 0",
+)
+_FORMATS = (_TABLES, _RULES)
+"""The statements that make each format from the one before it."""
+VERSION = len(_FORMATS)
 
 Source = Literal["mistake", "puzzle", "repertoire"]
 
@@ -68,15 +75,16 @@ class Progress:
         with self._open() as database:
             return _insert(database, rows)
 
-    def set_repertoire(self, decisions: dict[Position, int], width: int, height: int) -> int:
-        """Make these the repertoire of a board size. Returns how many are new."""
+    def set_repertoire(self, decisions: dict[Position, int], rules: Rules) -> int:
+        """Make these the repertoire for some rules. Returns how many are new."""
         rows = [_row(Drill(position, "repertoire", column)) for position, column in decisions.items()]
-        wanted = {(row[0], row[1], row[5]) for row in rows}
+        wanted = {row[:3] for row in rows}
         with self._open() as database:
             query = (
-                "SELECT board, moves, answer FROM drills WHERE answer NOT NULL AND width = ? AND height = ?"
+                "SELECT board, moves, answer FROM drills "
+                "WHERE answer NOT NULL AND (width, height, connect, cylinder) = (?, ?, ?, ?)"
             )
-            for old in set(database.execute(query, (width, height))) - wanted:
+            for old in set(database.execute(query, rules)) - wanted:
                 database.execute("DELETE FROM drills WHERE board = ?", old[:1])
             new = _insert(database, rows)
             # A position that came as a mistake takes the repertoire's answer.
@@ -142,37 +150,38 @@ class Progress:
         )
         application, version, tables = database.execute(query).fetchone()
         if not (application or tables):
-            for statement in (
-                *_TABLES,
-                f"PRAGMA application_id = {_APPLICATION}",
-                f"PRAGMA user_version = {VERSION}",
-            ):
-                database.execute(statement)
+            database.execute(f"PRAGMA application_id = {_APPLICATION}")
+            version = 0
         elif application != _APPLICATION:
             raise InputError(f"{self.path} is not a progress file of Marlin's")
-        elif version != VERSION:
+        elif not 1 <= version <= VERSION:
             raise InputError(
-                f"{self.path} has format {version}, but this Marlin reads {VERSION}: upgrade Marlin"
+                f"{self.path} has format {version}, but this Marlin reads 1 to {VERSION}: upgrade Marlin"
             )
+        for reached, statements in enumerate(_FORMATS[version:], version + 1):
+            for statement in (*statements, f"PRAGMA user_version = {reached}"):
+                database.execute(statement)
 
 
-_DRILLS = "SELECT moves, width, height, source, answer FROM drills"
-_Row = tuple[str, str, int, int, Source, int | None]
+_FIELDS = "moves, answer, source, width, height, connect, cylinder"
+_DRILLS = f"SELECT {_FIELDS} FROM drills"
+_Fields = tuple[str, int | None, Source, int, int, int, bool]
+_Row = tuple[str, *_Fields]
 
 
 def _row(drill: Drill) -> _Row:
     position = drill.position
-    return _board(position), position.moves, position.width, position.height, drill.source, drill.answer
+    return _board(position), position.moves, drill.answer, drill.source, *position.rules
 
 
 def _insert(database: sqlite3.Connection, rows: list[_Row]) -> int:
     now = _now().timestamp()
-    query = "INSERT OR IGNORE INTO drills VALUES (?, ?, ?, ?, ?, ?, NULL, ?)"
+    query = f"INSERT OR IGNORE INTO drills (board, {_FIELDS}, due) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
     return database.executemany(query, [(*row, now) for row in rows]).rowcount
 
 
-def _drill(row: tuple[str, int, int, Source, int | None] | None) -> Drill | None:
-    return row and Drill(Position(*row[:3]), *row[3:])
+def _drill(row: _Fields | None) -> Drill | None:
+    return row and Drill(Position(row[0], *row[3:]), source=row[2], answer=row[1])
 
 
 def _board(position: Position) -> str:
@@ -180,7 +189,7 @@ def _board(position: Position) -> str:
         "/".join("".join(".XO"[owner] for owner in row) for row in each.grid)
         for each in (position, position.mirror())
     )
-    return min(grids)
+    return min(grids) + f" {position.rules}" * position.rules.is_variant
 
 
 def _now() -> datetime:

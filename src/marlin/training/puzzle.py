@@ -8,9 +8,9 @@ from marlin.position import Position
 from marlin.review.facts import landing_cell, threats, wins_at_once
 from marlin.review.ideas import Idea, Kind, idea_of
 from marlin.review.plans import Aim, Planner, columns_scoring, quickest_win
-from marlin.review.report import best_of
+from marlin.review.report import best_of, rules_fields
 from marlin.review.searches import Searches
-from marlin.review.words import column_name, listed, side
+from marlin.review.words import column_name, listed, number, side
 
 Difficulty = Literal["easy", "medium", "hard"]
 
@@ -26,7 +26,7 @@ _NUDGES: dict[Kind, str] = {
     "odd threat": "Look for an odd threat, and count who will have to play under it.",
     "even threat": "Look for an even threat, and count who will have to play under it.",
     "follow-up": "Look for a follow-up: which cells do you get by always playing on top of the opponent?",
-    "pairing": "Look for a pairing: cells in twos, so that you get one of each and stop every four.",
+    "pairing": "Look for a pairing: cells in twos, so that you get one of each and stop every {four}.",
 }
 
 
@@ -70,7 +70,7 @@ class Puzzle(NamedTuple):
         if self.idea:
             return self.idea.text
         if position.is_winning_move(self.solution[0]):
-            return f"{side(position.player)} makes four in a row on {cell}."
+            return f"{side(position.player)} makes {number(position.rules.connect)} in a row on {cell}."
         if cell in threats(position, 3 - position.player):
             return f"{side(position.player)} blocks the threat on {cell}."
         others = [column_name(position, column) for column in self.keeping if column != self.solution[0]]
@@ -82,9 +82,9 @@ class Puzzle(NamedTuple):
         position, column, legal = self.position, self.solution[0], self.position.legal_moves
         nudge = f"Of the {len(legal)} columns, {len(self.answers)} will do."
         if self.idea:
-            nudge = _NUDGES[self.idea.kind]
+            nudge = _NUDGES[self.idea.kind].format(four=number(position.rules.connect))
         elif wins_at_once(position) or threats(position, 3 - position.player, playable=True):
-            nudge = "Someone has three in a row."
+            nudge = f"Someone has {number(position.rules.connect - 1)} in a row."
         # Three columns in a row, among which the answer's place varies with the position.
         first = max(0, min(legal.index(column) - position.ply % 3, len(legal) - 3))
         pointer = f"Try column {listed([column_name(position, c) for c in legal[first : first + 3]], 'or')}."
@@ -96,7 +96,7 @@ class Puzzle(NamedTuple):
         """The puzzle as JSON holds it, with columns from 1."""
         return {
             "moves": self.position.moves,
-            "size": f"{self.position.width}x{self.position.height}",
+            **rules_fields(self.position.rules),
             "goal": self.goal,
             "solution": [column + 1 for column in self.solution],
             "motif": self.motif,

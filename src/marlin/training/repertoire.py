@@ -46,7 +46,7 @@ def repertoire(geometry: Geometry, moves: int, searches: Searches) -> dict[Posit
         return min(costs.values()), min(costs, key=costs.__getitem__)
 
     decisions: dict[Position, int] = {}
-    reached, seen = [Position("", geometry.width, geometry.height)], set()
+    reached, seen = [Position("", *geometry.rules)], set()
     for position in reached:
         if position not in seen:
             seen |= {position, position.mirror()}

@@ -13,8 +13,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from marlin.errors import SearchStopped
-from marlin.game.geometry import Geometry, parse_size
-from marlin.position import Position, require_unfinished
+from marlin.game.geometry import Geometry, parse_rules
+from marlin.position import Position, bitboards, require_unfinished
 from marlin.review import review_game
 from marlin.review.ideas import Kind
 from marlin.review.searches import Searches
@@ -27,7 +27,8 @@ from marlin.training.puzzle import Difficulty, Puzzle, puzzle_at
 from marlin.training.repertoire import repertoire
 from marlin.web.guard import is_loopback
 from marlin.web.limits import Refusal
-from marlin.web.schemas import from_one, size_of
+from marlin.web.reading import AskedRules
+from marlin.web.schemas import from_one
 
 REPERTOIRE_MOVES = 4
 
@@ -36,15 +37,15 @@ router = APIRouter(prefix="/api/practice", include_in_schema=False)
 
 
 class _Board(BaseModel):
-    size: str
+    rules: str
+    """Such as ``7x6`` or ``9x6 connect-5``."""
 
 
 class _Moves(_Board):
     moves: str
 
     def position(self) -> Position:
-        geometry = parse_size(self.size)
-        return Position(self.moves, geometry.width, geometry.height)
+        return Position(self.moves, *parse_rules(self.rules).rules)
 
 
 class _Game(_Moves):
@@ -89,10 +90,13 @@ def totals(progress: Shown) -> dict[str, Any]:
 
 @router.get("/puzzle")
 async def puzzle(
-    request: Request, size: str, seed: int, motif: Kind | None = None, difficulty: Difficulty | None = None
+    request: Request,
+    geometry: AskedRules,
+    seed: int,
+    motif: Kind | None = None,
+    difficulty: Difficulty | None = None,
 ) -> dict[str, Any]:
     """A new puzzle."""
-    geometry = parse_size(size)
     found = await _run(request, geometry, lambda s: next(generated(geometry, s, seed, motif, difficulty)))
     return {"task": _task(found, f"Puzzle, {found.difficulty}", drill=False)}
 
@@ -103,8 +107,8 @@ async def drill(request: Request, progress: Own) -> dict[str, Any]:
     due = await run_in_threadpool(progress.next_due)
     if due is None:
         return {"task": None}
-    size = parse_size(size_of(due.position))
-    found = await _run(request, size, lambda searches: puzzle_at(due.position, searches, due.answer))
+    geometry = bitboards(due.position)[0]
+    found = await _run(request, geometry, lambda searches: puzzle_at(due.position, searches, due.answer))
     return {"task": _task(found, f"Drill, {due.source}", drill=True)}
 
 
@@ -119,7 +123,7 @@ async def attempt(request: Request, given: _Steps, progress: Shown) -> dict[str,
         tried = Attempt(puzzle_at(position, searches, known.answer if known else None), searches)
         return tried, [tried.hint() if step == "hint" else tried.play(step - 1) for step in given.steps]
 
-    tried, comments = await _run(request, parse_size(given.size), replay)
+    tried, comments = await _run(request, parse_rules(given.rules), replay)
     answer = {"moves": tried.position.moves, "state": tried.state, "comment": comments[-1]}
     if tried.state == "open":
         return answer
@@ -133,7 +137,7 @@ async def mistakes(request: Request, given: _Game, progress: Own) -> dict[str, A
     """Add a game's mistakes to the drills."""
     game, searches = given.position(), request.app.state.searches
     review = await searches.run(
-        parse_size(given.size),
+        parse_rules(given.rules),
         lambda solver, left, stop: review_game(game, solver, time_limit=left, stop=stop),
         searches.limits.seconds,
         request.receive,
@@ -150,20 +154,22 @@ async def mistakes(request: Request, given: _Game, progress: Own) -> dict[str, A
 @router.post("/repertoire")
 async def add_repertoire(request: Request, given: _Board, progress: Own) -> dict[str, Any]:
     """Set the first player's repertoire."""
-    size = parse_size(given.size)
-    decisions = await _run(request, size, lambda searches: repertoire(size, REPERTOIRE_MOVES, searches))
-    new = await run_in_threadpool(progress.set_repertoire, decisions, size.width, size.height)
+    geometry = parse_rules(given.rules)
+    decisions = await _run(
+        request, geometry, lambda searches: repertoire(geometry, REPERTOIRE_MOVES, searches)
+    )
+    new = await run_in_threadpool(progress.set_repertoire, decisions, geometry.rules)
     return {"found": len(decisions), "new": new}
 
 
-async def _run(request: Request, size: Geometry, work: Callable[[Searches], Answer]) -> Answer:
+async def _run(request: Request, geometry: Geometry, work: Callable[[Searches], Answer]) -> Answer:
     searches = request.app.state.searches
 
     def search(solver: Solver, left: float, stop: Event) -> Answer:
         return work(Searches(solver, left, stop=stop))
 
     try:
-        answer: Answer = await searches.run(size, search, searches.limits.seconds, request.receive)
+        answer: Answer = await searches.run(geometry, search, searches.limits.seconds, request.receive)
     except SearchStopped:
         raise Refusal(503, "not_proven", f"That takes more than {searches.limits.seconds:g} s") from None
     return answer
@@ -173,7 +179,7 @@ def _task(puzzle: Puzzle, title: str, *, drill: bool) -> dict[str, Any]:
     position = puzzle.position
     return {
         "moves": position.moves,
-        "size": size_of(position),
+        "rules": str(position.rules),
         "drill": drill,
         "title": title,
         "goal": puzzle.goal,

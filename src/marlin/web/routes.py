@@ -8,18 +8,19 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from marlin import __version__, notation
 from marlin.errors import InputError, SearchStopped
-from marlin.game.geometry import MAX_BITS, MAX_WIDTH, MIN_SIDE, Geometry, geometry_of, parse_size
+from marlin.game.geometry import MAX_BITS, MAX_CONNECT, MAX_WIDTH, MIN_CONNECT, MIN_SIDE, Geometry
 from marlin.game.score import Bounds
-from marlin.notation.moves import is_link
 from marlin.notation.svg import board_svg
 from marlin.player import LEVELS, Player
 from marlin.position import Position, bitboards, require_unfinished
 from marlin.review import review_game
-from marlin.review.report import best_of
+from marlin.review.facts import is_forced
+from marlin.review.report import best_columns, best_of, rules_fields
 from marlin.solver import Solver
 from marlin.web import schemas
 from marlin.web.limits import MAX_BODY_BYTES, MAX_URL_BYTES, Refusal
-from marlin.web.schemas import all_exact, from_one, size_of
+from marlin.web.reading import AskedRules, read
+from marlin.web.schemas import all_exact, from_one
 from marlin.web.searches import Searches
 
 FULL_COLUMN = 100
@@ -48,7 +49,6 @@ def _searches(request: Request) -> Searches:
 
 
 async def _position(
-    request: Request,
     pos: Annotated[
         str,
         Query(
@@ -56,11 +56,10 @@ async def _position(
             openapi_examples={"Four moves": {"value": "4453"}, "The empty board": {"value": "-"}},
         ),
     ],
-    size: Annotated[str | None, Query(description="Such as `9x7`. Default: the server's.")] = None,
+    geometry: AskedRules,
 ) -> Position:
-    geometry = _searches(request).solvers.home if size is None else parse_size(size)
     # The form of /docs cannot send an empty value.
-    return Position("" if pos == "-" else pos, geometry.width, geometry.height)
+    return Position("" if pos == "-" else pos, *geometry.rules)
 
 
 async def _seconds(
@@ -90,13 +89,13 @@ async def solve(request: Request, position: Pos, seconds: Seconds) -> schemas.Sc
     )
 
 
-@router.get("/api/analysis", responses=_BUSY)
+@router.get("/api/analysis", responses=_BUSY, response_model_exclude_unset=True)
 async def analysis(request: Request, position: Pos, seconds: Seconds) -> schemas.Analysis:
     """The result of every column. Out of time, the bounds so far. With `time_limit=0` it never waits."""
     return schemas.Analysis.of(position, await _column_bounds(request, position, seconds))
 
 
-@router.get("/api/line", responses=_BUSY)
+@router.get("/api/line", responses=_BUSY, response_model_exclude_unset=True)
 async def line(request: Request, position: Pos, seconds: Seconds) -> schemas.Line:
     """A perfect game from the position to its end."""
     require_unfinished(position)
@@ -108,10 +107,10 @@ async def line(request: Request, position: Pos, seconds: Seconds) -> schemas.Lin
         columns = await _searches(request).run(_geometry(position), search, seconds, request.receive)
     except SearchStopped as stopped:
         raise _not_proven("The best line", seconds, Bounds(stopped.lower, stopped.upper)) from None
-    return schemas.Line(moves=position.moves, size=size_of(position), columns=from_one(columns))
+    return schemas.Line(moves=position.moves, columns=from_one(columns), **rules_fields(position.rules))
 
 
-@router.get("/api/move", responses=_BUSY)
+@router.get("/api/move", responses=_BUSY, response_model_exclude_unset=True)
 async def move(
     request: Request,
     position: Pos,
@@ -121,24 +120,26 @@ async def move(
 ) -> schemas.Move:
     """The move of an opponent of this level. The highest is perfect, time allowing."""
     require_unfinished(position)
-    searches, size = _searches(request), _geometry(position)
+    searches, geometry = _searches(request), _geometry(position)
     seed = getrandbits(64) if seed is None else seed  # A search that starts again throws the same dice.
-    at_once = Player(level, seed=seed, solver=searches.solvers.unloaded(size), time_limit=0)
-    if not at_once.searches or _book_settles_move(searches, position):
+    at_once = Player(level, seed=seed, solver=searches.solvers.unloaded(geometry), time_limit=0)
+    if not at_once.searches or _needs_no_search(searches, position):
         choice = at_once.choose(position)
     else:
         choice = await searches.run(
-            size,
+            geometry,
             lambda solver, left, stop: Player(level, seed=seed, solver=solver, time_limit=left).choose(
                 position, stop=stop
             ),
             seconds,
             request.receive,
         )
-    return schemas.Move(moves=position.moves, size=str(size), column=choice.column + 1, proven=choice.proven)
+    return schemas.Move(
+        moves=position.moves, column=choice.column + 1, proven=choice.proven, **rules_fields(position.rules)
+    )
 
 
-@router.get("/api/review", responses=_BUSY)
+@router.get("/api/review", responses=_BUSY, response_model_exclude_unset=True)
 async def review(
     request: Request,
     game: Pos,
@@ -156,17 +157,17 @@ async def review(
     return await searches.run(_geometry(game), search, seconds, request.receive)
 
 
-@router.get("/api/position")
+@router.get("/api/position", response_model_exclude_unset=True)
 async def position(position: Pos) -> schemas.Board:
     """The board, its legal moves and its threats. A finished game is a valid position."""
     return schemas.Board.of(position)
 
 
-@router.post("/api/parse", responses=_BUSY)
+@router.post("/api/parse", responses=_BUSY, response_model_exclude_unset=True)
 async def parse(request: Request, given: schemas.Notation) -> schemas.Reading:
     """Read a position in any notation: a move list, a link, a grid or an array."""
     searches = _searches(request)
-    found = await searches.read(lambda: _read(given, searches.solvers.home), request.receive)
+    found = await searches.read(lambda: read(given, searches.solvers.home), request.receive)
     return schemas.Reading(
         position=schemas.Board.of(found.position),
         recovered=found.recovered,
@@ -180,13 +181,14 @@ async def picture(position: Pos) -> Response:
     return Response(board_svg(position), media_type="image/svg+xml")
 
 
-@router.get("/api/info")
+@router.get("/api/info", response_model_exclude_unset=True)
 async def info(request: Request) -> schemas.Info:
     """This server's version, limits and load."""
     searches = _searches(request)
+    loading = searches.solvers.loading
     return schemas.Info(
         version=__version__,
-        size=str(searches.solvers.home),
+        **rules_fields(searches.solvers.home.rules),
         levels=list(LEVELS),
         layouts=list(notation.LAYOUTS),
         limits={
@@ -196,9 +198,12 @@ async def info(request: Request) -> schemas.Info:
             "min_side": MIN_SIDE,
             "max_width": MAX_WIDTH,
             "bits": MAX_BITS,
+            "min_connect": MIN_CONNECT,
+            "max_connect": MAX_CONNECT,
         },
         running=searches.lane.running,
         waiting=searches.lane.waiting,
+        compiling=str(loading) if loading else None,
     )
 
 
@@ -223,9 +228,12 @@ async def _column_bounds(request: Request, position: Position, seconds: float) -
     )
 
 
-def _book_settles_move(searches: Searches, position: Position) -> bool:
+def _needs_no_search(searches: Searches, position: Position) -> bool:
     """Whether no search could change the choice. A lost player also weighs the replies to its moves."""
     known = _without_search(searches, position)
+    best = best_columns(known)
+    if best and (position.is_winning_move(best[0]) or is_forced(position, best[0])):
+        return True
     if _geometry(position) is not searches.solvers.home or not all_exact(known):
         return False
     children = map(position.play, position.legal_moves)
@@ -237,30 +245,3 @@ def _not_proven(what: str, seconds: float, bounds: Bounds) -> Refusal:
     return Refusal(
         503, "not_proven", f"{what} could not be proven in {seconds:g} s: the position's score {so_far}"
     )
-
-
-def _read(given: schemas.Notation, home: Geometry) -> notation.Reading:
-    def read(size: Geometry | None) -> notation.Reading:
-        return notation.read_position(
-            given.text,
-            width=size.width if size else None,
-            height=size.height if size else None,
-            **given.model_dump(exclude={"text", "size", "default_size"}),
-        )
-
-    if given.size is not None:
-        return read(parse_size(given.size))
-    default = home if given.default_size is None else parse_size(given.default_size)
-    if default is geometry_of() or is_link(given.text.strip()):
-        return read(None)
-    try:
-        return read(default)
-    except InputError as refusal:
-        try:
-            other = read(None)
-        except InputError:
-            raise refusal from None
-        # A grid shows its own size. Moves that do not fit this board are a mistake, not another size.
-        if not other.recovered:
-            raise
-        return other

@@ -7,13 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from marlin.game import score
 from marlin.game.score import Bounds
 from marlin.notation import svg
-from marlin.position import Position, bitboards
-from marlin.review.report import Motif, Verdict, best_columns, best_of
+from marlin.position import Position
+from marlin.review.report import Motif, Verdict, best_columns, best_of, rules_fields
 from marlin.web.limits import Kind
 
 Side = Literal["X", "O"]
 Moves = Annotated[str, Field(description="The move string of the position.")]
-Size = Annotated[str, Field(description="The board's width and height, such as `7x6`.")]
 _SIDES: dict[int, Side] = {1: "X", 2: "O"}
 
 
@@ -22,6 +21,14 @@ class Problem(BaseModel):
 
     error: Kind = Field(description="The kind of problem.")
     detail: str = Field(description="The cause, in one line.")
+
+
+class OfRules(BaseModel):
+    """An answer that names its rules. Its route leaves out the fields that are not set."""
+
+    size: str = Field(description="The board's width and height, such as `7x6`.")
+    connect: int = Field(4, description="The length of a winning line. Left out for the standard game.")
+    cylinder: bool = Field(False, description="The board wraps round. Left out for the standard game.")
 
 
 class Cell(BaseModel):
@@ -35,29 +42,28 @@ class Cell(BaseModel):
         return cls(column=cell[0] + 1, row=cell[1] + 1)
 
 
-class Board(BaseModel):
+class Board(OfRules):
     """The facts of a position that need no search."""
 
     moves: Moves
-    size: Size
     width: int = Field(description="The number of columns.")
     height: int = Field(description="The number of rows.")
     ply: int = Field(description="The number of discs.")
     player: Side = Field(description="The side to move.")
-    is_over: bool = Field(description="There is a four in a row, or the board is full.")
-    winner: Side | None = Field(description="Null unless there is a four in a row.")
+    is_over: bool = Field(description="There is a winning line, or the board is full.")
+    winner: Side | None = Field(description="Null unless there is a winning line.")
     legal_moves: list[int] = Field(description="The columns that can be played.")
     grid: list[list[int]] = Field(description="Top row first: 0 for empty, 1 for X, 2 for O.")
     last_cell: Cell | None = Field(description="Where the last disc fell. Null on the empty board.")
-    winning_cells: list[Cell] = Field(description="The discs of every four in a row.")
-    threats: dict[Side, list[Cell]] = Field(description="The empty cells that would complete a four.")
+    winning_cells: list[Cell] = Field(description="The discs of every winning line.")
+    threats: dict[Side, list[Cell]] = Field(description="The empty cells that would complete a winning line.")
 
     @classmethod
     def of(cls, position: Position) -> Self:
         last = svg.last_cell(position)
         return cls(
             moves=position.moves,
-            size=size_of(position),
+            **rules_fields(position.rules),
             width=position.width,
             height=position.height,
             ply=position.ply,
@@ -81,8 +87,16 @@ class Notation(BaseModel):
         description="Moves, squares, a link, a grid or an array.", examples=["1. d1 d2 2. e1 c1"]
     )
     size: str | None = Field(None, description="The board must have this size.", examples=[None])
+    connect: int | None = Field(None, description="A winning line must have this length.", examples=[None])
+    cylinder: bool | None = Field(None, description="The board must wrap, or must not.", examples=[None])
     default_size: str | None = Field(
         None, description="The size, unless a link or a grid shows another.", examples=[None]
+    )
+    default_connect: int | None = Field(
+        None, description="The length of a winning line, unless the text states it.", examples=[None]
+    )
+    default_cylinder: bool | None = Field(
+        None, description="Whether the board wraps, unless the text states it.", examples=[None]
     )
     layout: str | None = Field(None, description="How an array holds the board.", examples=[None])
     zero_based: bool = Field(False, description="The columns of a move list count from 0.")
@@ -130,11 +144,10 @@ class Result(BaseModel):
         )
 
 
-class Analysis(BaseModel):
+class Analysis(OfRules):
     """The result of every move."""
 
     moves: Moves
-    size: Size
     proven: bool = Field(description="Every score is proven.")
     scores: list[int | None] | None = Field(description="Null unless `proven`. A full column's is null.")
     best_moves: list[int] = Field(description="The columns that are proven to be best.")
@@ -146,7 +159,7 @@ class Analysis(BaseModel):
         proven = all_exact(columns)
         return cls(
             moves=position.moves,
-            size=size_of(position),
+            **rules_fields(position.rules),
             proven=proven,
             scores=[bounds.lower if bounds else None for bounds in columns] if proven else None,
             best_moves=from_one(best_columns(columns)),
@@ -162,15 +175,13 @@ class Scores(BaseModel):
     score: list[int] = Field(description="One for each column. 100 marks a full one.")
 
 
-class Line(BaseModel):
+class Line(OfRules):
     moves: Moves
-    size: Size
     columns: list[int] = Field(description="Perfect play from the position to the end of the game.")
 
 
-class Move(BaseModel):
+class Move(OfRules):
     moves: Moves
-    size: Size
     column: int = Field(description="The column to play.")
     proven: bool = Field(description="No other move scores higher.")
 
@@ -198,11 +209,10 @@ class ReviewedMove(BaseModel):
     proven: bool = Field(description="The score of every column is proven.")
 
 
-class Review(BaseModel):
+class Review(OfRules):
     """What `marlin review --json` prints."""
 
     game: str = Field(description="The moves of the game.")
-    size: Size
     result: str | None = Field(description="`1-0`, `0-1` or `1/2-1/2`. Null for an unfinished game.")
     moves: list[ReviewedMove] = Field(description="The review of each move, in order.")
     deciding_move: int | None = Field(description="The last move that changed the outcome.")
@@ -213,18 +223,23 @@ class Review(BaseModel):
     proven: bool = Field(description="Every score is proven.")
 
 
-class Info(BaseModel):
+class Info(OfRules):
+    """The server. Its rules are those of a request that names none."""
+
     version: str = Field(description="Marlin's version.")
-    size: str = Field(description="The size of a request that names none.")
     levels: list[str] = Field(description="The opponent's levels, from level 1.")
     layouts: list[str] = Field(description="The array layouts that `/api/parse` takes.")
     limits: dict[str, int | float] = Field(
         description="`seconds` for a search, `searches` at once, places in the `queue`, "
         "`body_bytes` and `url_bytes`. A board's sides are at least `min_side`, "
-        "its width at most `max_width`, and width * (height + 1) at most `bits`."
+        "its width at most `max_width`, and width * (height + 1) at most `bits`. "
+        "A winning line has `min_connect` to `max_connect` discs."
     )
     running: int = Field(description="Searches under way.")
     waiting: int = Field(description="Requests in the queue.")
+    compiling: str | None = Field(
+        description="The rules whose kernels are being compiled or loaded, such as `9x6 connect-5`."
+    )
 
 
 def all_exact(columns: tuple[Bounds | None, ...]) -> bool:
@@ -235,11 +250,6 @@ def all_exact(columns: tuple[Bounds | None, ...]) -> bool:
 def from_one(columns: tuple[int, ...]) -> list[int]:
     """Columns as text counts them."""
     return [column + 1 for column in columns]
-
-
-def size_of(position: Position) -> str:
-    """A position's size as ``7x6``."""
-    return str(bitboards(position)[0])
 
 
 def _words(bounds: Bounds, position: Position) -> str:

@@ -27,19 +27,19 @@ class Searches:
 
     async def run(
         self,
-        size: Geometry,
+        geometry: Geometry,
         search: Callable[[Solver, float, threading.Event], Answer],
         seconds: float,
         receive: Receive,
     ) -> Answer:
-        """Search with the solver of this size, for so many seconds in all.
+        """Search with the solver of these rules, for so many seconds in all.
 
         The search gets the seconds that are left, and must end when its event is set. On a busy server
         it is stopped and called again, so it should change nothing but the solver's table.
         """
 
         async def prepare() -> Job[Answer]:
-            return partial(search, await self.solvers.loaded(size))
+            return partial(search, await self.solvers.loaded(geometry))
 
         return await self.lane.run(prepare, seconds, receive)
 

@@ -51,7 +51,7 @@ def command(
 
     if source is None and len(players) == 1:
         raise click.UsageError("--as needs --from.")
-    solver, progress, size = settings.solver(), Progress(), settings.geometry
+    solver, progress, geometry = settings.solver(), Progress(), settings.geometry
     if not progress.totals().drills and source is None and moves is None:
         print("Nothing to drill yet. Add your mistakes with --from GAME, or an opening with --repertoire 4.")
         return
@@ -65,8 +65,8 @@ def command(
         print(f"Mistakes that changed the outcome: {len(drills)}. New drills: {progress.add(drills)}.")
     if moves is not None:
         with SearchProgress("Choosing a repertoire") as shown:
-            decisions = repertoire(size, moves, Searches(solver, progress=shown)) if moves else {}
-        new = progress.set_repertoire(decisions, size.width, size.height)
+            decisions = repertoire(geometry, moves, Searches(solver, progress=shown)) if moves else {}
+        new = progress.set_repertoire(decisions, geometry.rules)
         print(f"Decisions in the repertoire: {len(decisions)}. New drills: {new}.")
         if moves:
             print("Everywhere else: win at once, or block, or play nearest the centre.")

@@ -38,10 +38,10 @@ def command(host: str, port: int, time_limit: float, queue: int, settings: Setti
             f"marlin serve needs the 'web' extra ({error.name} is missing): pip install '.[web]' in a clone"
         ) from None
 
-    def solver_for(size: Geometry) -> Solver:
-        """A book file is for the server's own size alone."""
+    def solver_for(geometry: Geometry) -> Solver:
+        """A book file is for the server's own rules alone."""
         return (
-            settings if size is settings.geometry else settings._replace(book=bool(settings.book))
+            settings if geometry is settings.geometry else settings._replace(book=bool(settings.book))
         ).solver()
 
     with listen(host, port) as listener:

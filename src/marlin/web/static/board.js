@@ -10,9 +10,10 @@ const GLYPHS = { X: "M3 3l14 14M17 3L3 17", O: "M10 2a8 8 0 1 0 0 16a8 8 0 1 0 0
  * Make a board of an element, and return the function that draws it. Columns and rows count from 1. A view has:
  *   names   a character for each column
  *   height  the number of rows
+ *   wraps   whether the last column is next to the first: each side then shows the edge of the column beyond it
  *   discs   for each column, "X" or "O" from the bottom up
  *   ghost   whose disc a click would drop, or null if no column takes one
- *   marks   a list of {column, row} with any of: last, four, threats (players), step and stepper (a number and its
+ *   marks   a list of {column, row} with any of: last, four (in a winning line), threats (players), step and stepper (a number and its
  *           player), label (a text), sign (a character), class (for the cell). The marks of one cell add up.
  */
 export function createBoard(board, onColumn) {
@@ -24,12 +25,13 @@ export function createBoard(board, onColumn) {
   });
 
   return function draw(view) {
-    const { names, height, discs, ghost = null, marks = [] } = view;
-    const sameFrame = drawn?.names === names && drawn.height === height;
+    const { names, height, wraps, discs, ghost = null, marks = [] } = view;
+    const sameFrame = drawn?.names === names && drawn.height === height && drawn.wraps === wraps;
     if (!sameFrame) buildFrame(board, view);
     const oneMore = sameFrame && discs.flat().length === drawn.discs.flat().length + 1;
 
     board.querySelectorAll(".column").forEach((button, index) => {
+      const echo = board.querySelector(`.echo[data-column="${index + 1}"]`);
       const stack = discs[index];
       const open = ghost !== null && stack.length < height;
       const contents = stack.length ? `from the bottom ${stack.join(" ")}` : "empty";
@@ -39,7 +41,9 @@ export function createBoard(board, onColumn) {
         const own = marks.filter((mark) => mark.column === index + 1 && mark.row === row);
         const mark = Object.assign({ owner: stack[row - 1] }, ...own, { threats: own.flatMap((each) => each.threats ?? []) });
         if (open && row === stack.length + 1) mark.ghost = ghost;
-        drawCell(button.children[height - row], mark, oneMore && mark.last ? height - row + 1 : 0);
+        const fall = oneMore && mark.last ? height - row + 1 : 0;
+        drawCell(button.children[height - row], mark, fall);
+        if (echo) drawCell(echo.children[height - row], { owner: mark.owner, four: mark.four }, fall);
       }
     });
     board.classList.toggle("won", marks.some((mark) => mark.four));
@@ -48,7 +52,7 @@ export function createBoard(board, onColumn) {
 }
 
 /** A column bears its name in a move string and, where that is a digit, the letter that its cells go by. */
-function buildFrame(board, { names, height }) {
+function buildFrame(board, { names, height, wraps }) {
   const each = (make) => Array.from({ length: height }, (_, index) => make(height - index));
   const rows = element("span", { class: "rows", "aria-hidden": true }, ...each((row) => element("span", {}, String(row))));
   const columns = [...names].map((name, index) => {
@@ -60,7 +64,10 @@ function buildFrame(board, { names, height }) {
       element("span", { class: "name" }, name, name !== letter && element("small", {}, letter)),
     );
   });
-  board.replaceChildren(rows, ...columns);
+  const echo = (side, column) =>
+    element("span", { class: `echo ${side}`, "data-column": column, "aria-hidden": true }, ...each(() => element("span", { class: "cell" })));
+  board.replaceChildren(rows, ...columns, ...(wraps ? [echo("before", names.length), echo("after", 1)] : []));
+  board.classList.toggle("wraps", Boolean(wraps));
 }
 
 /** A cell is left alone unless it changes, so that a falling disc is not interrupted. */

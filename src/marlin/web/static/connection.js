@@ -9,7 +9,7 @@ import { state, update } from "./store.js";
 const PROBE_EVERY_MS = 1000;
 const PROBE_PATIENCE_MS = 2500;
 const OFFLINE_PATIENCE_MS = 10_000;
-const COMPILE_SECONDS = 120;
+const COMPILE_SECONDS = 240;
 
 export const OFFLINE = "The server does not answer. Is marlin serve still running?";
 
@@ -29,10 +29,10 @@ function goOffline() {
 async function watch() {
   if (watching) return;
   watching = true;
-  while (open.size || !state.online) {
+  while (open.size || !state.online || state.info?.compiling) {
     const earlier = [...open];
     await sleep(PROBE_EVERY_MS);
-    if (!state.online || earlier.some((controller) => open.has(controller))) await probe();
+    if (!state.online || state.info?.compiling || earlier.some((controller) => open.has(controller))) await probe();
   }
   watching = false;
 }
@@ -41,8 +41,9 @@ async function watch() {
 export async function probe() {
   const signal = AbortSignal.timeout(state.online ? PROBE_PATIENCE_MS : OFFLINE_PATIENCE_MS);
   const info = await exchange("api/info", { signal, cache: "no-store" }).catch(() => null);
-  if (info) update({ info, online: true });
-  else goOffline();
+  if (!info) return goOffline();
+  update({ info, online: true });
+  if (info.compiling) watch();
 }
 
 async function exchange(url, options, form = "json") {
@@ -57,7 +58,7 @@ async function exchange(url, options, form = "json") {
 async function request(url, { signal, ...options }, form) {
   if (!state.online) throw failure("offline", OFFLINE);
   const controller = new AbortController();
-  // The most that an answer can take: the wait for a turn, the search, and a kernel's first compile.
+  // The most that an answer can take: the wait for a turn, the search, and the kernels' first compile.
   const timer = setTimeout(() => controller.abort(), 1000 * Math.min(2 * state.info.limits.seconds + COMPILE_SECONDS, 1e6));
   open.add(controller);
   watch();

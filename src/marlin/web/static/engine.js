@@ -3,6 +3,7 @@
 import { get, sleep } from "./connection.js";
 import { amend, drop } from "./game/actions.js";
 import { isMarlinsTurn, unorderedPlies } from "./game/game.js";
+import { fieldsOf } from "./game/rules.js";
 import { dispatch, state, update } from "./store.js";
 
 const GLANCE_SECONDS = 0.4;
@@ -11,12 +12,12 @@ const MOVE_SECONDS = 3;
 const PAUSE_MS = 350; // the least that Marlin takes, so that two discs do not fall as one
 const ROUND_MS = 1000; // the least between the requests of a long search, however soon the server gives up
 
-const keyOf = ({ moves, size }) => `${size} ${moves}`;
+const keyOf = ({ moves, rules }) => `${rules} ${moves}`;
 
 function ask(route, seconds, signal, query = {}) {
   const { position, info } = state;
   const time_limit = Math.min(seconds, info.limits.seconds);
-  return get(route, { pos: position.moves, size: position.size, time_limit, ...query }, signal);
+  return get(route, { pos: position.moves, ...fieldsOf(position.rules), time_limit, ...query }, signal);
 }
 
 export const isThinking = (state) => isMarlinsTurn(state) || (state.wantsBest && !state.position.over);
@@ -86,7 +87,7 @@ const review = {
   key: (state) => state.reviewing,
   async run(signal) {
     const { game, reviewing } = state;
-    const answer = await get("review", { pos: reviewing, size: game.size, start: unorderedPlies(game, reviewing) }, signal);
+    const answer = await get("review", { pos: reviewing, ...fieldsOf(game.rules), start: unorderedPlies(game, reviewing) }, signal);
     dispatch((state) => ({ ...amend(state, { review: answer, retry: null }), reviewing: "" }));
   },
 };

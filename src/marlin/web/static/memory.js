@@ -33,10 +33,10 @@ export const prefer = (changes) => write(PREFERENCES, { ...preferences(), ...cha
 
 export function keptGames() {
   const stored = read(GAMES);
-  return Array.isArray(stored) ? stored.filter((game) => game?.version && revived(game)) : state.kept;
+  return Array.isArray(stored) ? stored.flatMap((game) => (game?.version && revived(game)) || []) : state.kept;
 }
 
-export const hasAllMovesOf = (game, other) => game.size === other.size && contains(game.lines, other.lines);
+export const hasAllMovesOf = (game, other) => game.rules === other.rules && contains(game.lines, other.lines);
 
 let last = { game: null, opened: 0 };
 

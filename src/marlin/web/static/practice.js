@@ -1,16 +1,18 @@
 // The practice page. The server judges every step and keeps the progress; the page holds only the task in hand.
 
-import { createBoard } from "./board.js";
 import { get, post, probe } from "./connection.js";
 import { byId, classes, setText } from "./dom.js";
-import { columnNames, positionOf } from "./game/rules.js";
+import { rulesInAddress } from "./game/link.js";
+import { columnNames, fieldsOf, nameRules, positionOf } from "./game/rules.js";
+import { byDefault } from "./loading.js";
 import { preferences } from "./memory.js";
 import { drawSigns } from "./panels/signs.js";
 import { endOfLine, hasPairing, PAIRING_KEY, reasonMarks } from "./reasons.js";
+import { createScene } from "./scene.js";
 import { notify, onChange, state, update } from "./store.js";
 
 const NO_TASK = {
-  task: null, // {moves, size, drill, title, goal}
+  task: null, // {moves, rules, drill, title, goal}
   steps: [], // the columns played and the hints taken
   shown: "", // the moves on the board
   result: "open", // then "solved" or "failed"
@@ -47,22 +49,22 @@ async function start(route, query) {
 function newPuzzle() {
   const wishes = ["motif", "difficulty"].map((id) => [id, byId(id).value]).filter(([, value]) => value);
   const seed = address.get("seed") ? Number(address.get("seed")) + puzzlesSet++ : Math.floor(Math.random() * 2 ** 48);
-  return start("puzzle", { size: state.info.size, seed, ...Object.fromEntries(wishes) });
+  return start("puzzle", { ...fieldsOf(state.rules), seed, ...Object.fromEntries(wishes) });
 }
 
 function take(step) {
   if (!state.task || state.result !== "open") return;
   work(async () => {
-    const { moves, size, drill } = state.task;
+    const { moves, rules, drill } = state.task;
     const steps = [...state.steps, step];
-    const answer = await post("practice/attempt", { moves, size, drill, steps });
+    const answer = await post("practice/attempt", { moves, rules, drill, steps });
     const solution = answer.solution ?? null;
-    const shown = solution && answer.state === "solved" && !positionOf(answer.moves, size).over ? lineEnd(solution) : answer.moves;
+    const shown = solution && answer.state === "solved" && !positionOf(answer.moves, rules).over ? lineEnd(solution) : answer.moves;
     update({ steps, shown, result: answer.state, said: answer.comment, solution });
   });
 }
 
-const lineEnd = (solution) => endOfLine(state.task.moves, solution, positionOf("", state.task.size).width);
+const lineEnd = (solution) => endOfLine(state.task.moves, solution, positionOf("", state.task.rules).width);
 
 /** Where a step through the solution leads. From a move off its line, that is back to the start. */
 function stepped({ task, shown, solution }, direction) {
@@ -72,10 +74,10 @@ function stepped({ task, shown, solution }, direction) {
 }
 
 async function addMistakes() {
-  const reading = await post("parse", { text: byId("game-text").value, default_size: state.info.size });
+  const reading = await post("parse", { text: byId("game-text").value, ...byDefault(state.rules) });
   if (reading.recovered) return setText("added", "That is a board, which has no move order. Paste the moves of the game.");
-  const { moves, size } = reading.position;
-  const answer = await post("practice/mistakes", { moves, size, players: [...byId("game-side").value].map(Number) });
+  const [moves, rules] = [reading.position.moves, nameRules(reading.position)];
+  const answer = await post("practice/mistakes", { moves, rules, players: [...byId("game-side").value].map(Number) });
   const caveat = answer.proven ? "" : " Some moves could not be judged in the time allowed.";
   setText("added", [...reading.assumptions, `Mistakes that changed the outcome: ${answer.found}. New drills: ${answer.new}.${caveat}`].join(". "));
 }
@@ -89,26 +91,22 @@ const commands = {
   redo: () => update({ shown: stepped(state, 1) }),
   repertoire: () =>
     work(async () => {
-      const answer = await post("practice/repertoire", { size: state.info.size });
+      const answer = await post("practice/repertoire", { rules: state.rules });
       setText("added", `Decisions in the repertoire: ${answer.found}. New drills: ${answer.new}.`);
     }),
 };
 const KEYS = { "?": "hint", n: "next", arrowleft: "undo", arrowright: "redo" };
 
-const drawBoard = createBoard(byId("board"), take);
+const drawScene = createScene(take);
 
 function draw(state) {
   const { task, shown, result, said, solution, busy, totals, info } = state;
-  const position = positionOf(shown, task?.size ?? info.size);
-  const { width, height, discs, last, four } = position;
+  const position = positionOf(shown, task?.rules ?? state.rules);
   const open = task !== null && result === "open";
   const line = solution ? lineEnd(solution) : null;
-  const marks = [...four.map((cell) => ({ ...cell, four: true })), ...(last ? [{ ...last, last: true }] : [])];
-  if (line?.startsWith(shown)) marks.push(...reasonMarks(solution, position, shown === line));
-  byId("stage").style.setProperty("--columns", width);
-  byId("stage").style.setProperty("--rows", height);
+  const marks = line?.startsWith(shown) ? reasonMarks(solution, position, shown === line) : [];
   byId("stage").setAttribute("aria-busy", busy);
-  drawBoard({ names: columnNames(width), height, discs, ghost: open ? position.player : null, marks });
+  drawScene(position, info, open ? position.player : null, marks);
 
   byId("turn-disc").className = classes("chip", task?.goal[0].toLowerCase());
   setText("turn", !task ? "Choose a puzzle or a drill" : open ? task.goal : result === "solved" ? "Solved" : "Not solved");
@@ -136,7 +134,7 @@ function drawTotals(totals) {
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("textarea")) return;
   const key = event.key.toLowerCase();
-  const { width } = positionOf("", state.task?.size ?? state.info.size);
+  const { width } = positionOf("", state.task?.rules ?? state.rules);
   const column = key.length === 1 ? Math.max(columnNames(width).indexOf(key), "123456789".indexOf(key)) + 1 : 0;
   if (Object.hasOwn(KEYS, key)) commands[KEYS[key]]();
   else if (column && column <= width) take(column);
@@ -144,7 +142,7 @@ function onKey(event) {
   event.preventDefault();
 }
 
-// An address may fill in the form or fix the puzzles, but never changes the progress.
+// An address may choose the rules, fill in the form or fix the puzzles, but never changes the progress.
 const address = new URLSearchParams(location.hash.slice(1));
 let puzzlesSet = 0;
 
@@ -163,8 +161,10 @@ document.addEventListener("click", (event) => {
   if (button && button.getAttribute("aria-disabled") !== "true") commands[button.dataset.do]();
 });
 document.addEventListener("keydown", onKey);
+update({ rules: nameRules(state.info) });
 onChange(draw);
 await work(async () => {
+  if (location.search) update({ rules: nameRules(await get("position", { pos: "", ...rulesInAddress() })) });
   update(await get("practice/totals", {}));
   if (address.has("game")) byId("game-form").querySelector("button").focus();
   else await newPuzzle();

@@ -12,7 +12,7 @@ const FRESH = {
 };
 
 export let state = frozen({
-  info: null, // the server's levels, layouts and limits
+  info: null, // the server's rules, levels, layouts and limits, and what it is compiling
   online: true,
   jobs: {}, // the work under way, by name: {stage, trouble}
   game: null, // see game/game.js
@@ -34,8 +34,8 @@ export const onChange = (listener) => listeners.push(listener);
 export function dispatch(action, ...values) {
   const next = { ...state, ...action(state, ...values) };
   const { game, position } = next;
-  if (game && (movesShown(game) !== position?.moves || game.size !== position.size)) {
-    Object.assign(next, FRESH, { position: positionOf(movesShown(game), game.size) });
+  if (game && (movesShown(game) !== position?.moves || game.rules !== position.rules)) {
+    Object.assign(next, FRESH, { position: positionOf(movesShown(game), game.rules) });
   }
   state = frozen(next);
   for (const listener of listeners) listener(state);

@@ -13,8 +13,8 @@ export const restore = (state, game) => ({ game, reviewing: "" });
 /** Put another game on the board, as a new entry of the browser's history. */
 export const open = (state, game) => ({ ...restore(state, game), opened: state.opened + 1 });
 
-export const startAgain = (state, size = state.game.size) =>
-  open(state, newGame({ size, side: state.game.side, level: state.game.level }));
+export const startAgain = (state, rules = state.game.rules) =>
+  open(state, newGame({ rules, side: state.game.side, level: state.game.level }));
 
 export const letMarlinPlay = (state) => amend(state, { live: true, retry: null, explained: 0 });
 
@@ -27,7 +27,7 @@ export const play = (state, column) => (isMarlinsDisc(state) ? letMarlinPlay(sta
 export function drop({ game, position }, column, guessed = false) {
   const moves = position.moves + columnNames(position.width)[column - 1];
   try {
-    positionOf(moves, game.size);
+    positionOf(moves, game.rules);
   } catch (error) {
     return { notice: { text: error.message } };
   }

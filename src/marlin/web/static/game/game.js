@@ -4,12 +4,12 @@ import { endOfLine } from "../reasons.js";
 import { playerOf, positionOf } from "./rules.js";
 import { EMPTY, grown, lineThrough } from "./tree.js";
 
-const VERSION = 2;
+const VERSION = 3;
 
-export function newGame({ size, level, side = "both", moves = "", unordered = "" }) {
+export function newGame({ rules, level, side = "both", moves = "", unordered = "" }) {
   return {
     version: VERSION,
-    size,
+    rules, // their name: see rules.js
     lines: grown(EMPTY, moves),
     line: moves, // the line that Undo and Redo follow
     ply: moves.length, // how much of it is on the board
@@ -24,11 +24,17 @@ export function newGame({ size, level, side = "both", moves = "", unordered = ""
   };
 }
 
-/** A stored game, or null if it is not one. The first version had no number, and one line, named `game`. */
+/**
+ * A stored game, or null if it is not one. Versions 1 and 2 have a `size`, which names the standard game's rules.
+ * Version 1 has no number, and one line, named `game`.
+ */
 export function revived(saved, level) {
   try {
-    const game = saved.version ? saved : { ...newGame({ ...saved, level, moves: saved.game }), ply: saved.ply };
-    for (const line of game.lines) positionOf(line, game.size);
+    const { size, ...rest } = saved;
+    let game = saved;
+    if (!saved.version) game = { ...newGame({ ...rest, rules: size, level, moves: saved.game }), ply: saved.ply };
+    if (saved.version === 2) game = { ...rest, rules: size, version: VERSION };
+    for (const line of game.lines) positionOf(line, game.rules);
     return game.version === VERSION ? game : null;
   } catch {
     return null;
@@ -69,7 +75,7 @@ export const reviewOf = ({ review }, moves) =>
   review?.game.startsWith(moves) ? review.moves.find((move) => move.number === moves.length) : undefined;
 
 /** The move string at the end of a reviewed move's line. */
-export const lineOf = ({ review, size }, move) => endOfLine(review.game.slice(0, move.number - 1), move, parseInt(size));
+export const lineOf = ({ review, rules }, move) => endOfLine(review.game.slice(0, move.number - 1), move, parseInt(rules));
 
 /** The reviewed move that the board is about: the one whose line it shows, or else the last one played. */
 export function moveExplained(game) {

@@ -1,14 +1,31 @@
-// A game as a link: ?pos=44&size=9x7#game=4453-441. `pos` is the position shown, which any command can read.
+// A game as a link: ?pos=44&size=9x7&connect=5&cylinder=1#game=4453-441.
+// `pos` is the position shown, which any command can read.
 // The tree follows the #, which is never sent to the server, so no limit on a URL applies to it.
 
 import { movesShown, showing } from "./game.js";
-import { positionOf } from "./rules.js";
+import { fieldsOf, nameRules, positionOf } from "./rules.js";
 import { EMPTY, grown } from "./tree.js";
+
+/** The rules in a link. One is left out only where the standard game and this server agree with it. */
+export function rulesQuery(rules, info) {
+  const others = [fieldsOf("7x6"), fieldsOf(nameRules(info))];
+  const stated = Object.entries(fieldsOf(rules)).filter(([name, value]) => others.some((other) => other[name] !== value));
+  return Object.fromEntries(stated.map(([name, value]) => [name, name === "cylinder" ? Number(value) : value]));
+}
+
+/** The rules that this page's address states, as the API's fields. */
+export function rulesInAddress() {
+  const stated = [...new URLSearchParams(location.search)].filter(([name]) => ["size", "connect", "cylinder"].includes(name));
+  return Object.fromEntries(stated);
+}
+
+/** The practice page, for the rules of this game. */
+export const practiceLink = ({ game, info }) =>
+  game.rules === nameRules(info) ? "practice" : `practice?${new URLSearchParams(rulesQuery(game.rules, info))}`;
 
 export function linkTo({ game, info }) {
   const url = new URL(location.pathname, location.href);
-  url.searchParams.set("pos", movesShown(game));
-  if (game.size !== "7x6" || game.size !== info.size) url.searchParams.set("size", game.size);
+  url.search = new URLSearchParams({ pos: movesShown(game), ...rulesQuery(game.rules, info) });
   const rest = new URLSearchParams();
   if (game.lines.join() !== movesShown(game)) rest.set("game", game.lines.join("-"));
   if (game.unordered) rest.set("unordered", game.unordered);
@@ -20,7 +37,7 @@ export function linkTo({ game, info }) {
 export function withTreeOf(link, game) {
   const rest = new URLSearchParams(link.match(/#([^\s>]*)/)?.[1]);
   const given = rest.get("game")?.split("-") ?? [];
-  for (const line of given) positionOf(line, game.size);
+  for (const line of given) positionOf(line, game.rules);
   const lines = [...given, game.line].reduce(grown, EMPTY);
   return showing({ ...game, lines, line: lines[0] }, game.line, { unordered: rest.get("unordered") ?? game.unordered });
 }

@@ -2,6 +2,32 @@
 
 const DIRECTIONS = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
+const NUMBERS = { 3: "Three", 4: "Four", 5: "Five", 6: "Six" };
+
+/** Rules go by their name, as Marlin prints it: "7x6", or such as "9x6 connect-5 cylinder". This takes the API's fields. */
+export const nameRules = ({ size, connect = 4, cylinder = false }) =>
+  [size, connect !== 4 && `connect-${connect}`, cylinder && "cylinder"].filter(Boolean).join(" ");
+
+/** The API's fields for some rules. */
+export function fieldsOf(rules) {
+  const [, size, connect = 4, cylinder] = rules.match(/^(\d+x\d+)(?: connect-([3-6]))?( cylinder)?$/);
+  return { size, connect: Number(connect), cylinder: Boolean(cylinder) };
+}
+
+/** The rules as a label: "9 × 6, five in a row, cylinder". */
+export function labelOf(rules) {
+  const { size, connect, cylinder } = fieldsOf(rules);
+  return [size.replace("x", " × "), connect !== 4 && lineName(connect).toLowerCase(), cylinder && "cylinder"].filter(Boolean).join(", ");
+}
+
+export const lineName = (connect) => `${NUMBERS[connect]} in a row`;
+
+/** What a player has to know beyond the board's size. Empty for the standard game. */
+export function rulesInWords({ width, connect, cylinder }) {
+  const seam = cylinder ? ` The board wraps: column ${columnNames(width).at(-1)} is next to column ${columnNames(width)[0]}.` : "";
+  return connect === 4 && !cylinder ? "" : `${lineName(connect)} wins.${seam}`;
+}
+
 /** The character for each column in a move string. */
 export const columnNames = (width) => (width > 9 ? "abcdefghijkl" : "123456789").slice(0, width);
 
@@ -15,40 +41,48 @@ export const playerOf = (number) => (number % 2 ? "X" : "O");
  * The position after a move string. Columns and rows count from 1, and `discs` lists each column from the bottom.
  * An illegal move throws an Error whose message is fit to show.
  */
-export function positionOf(moves, size) {
+export function positionOf(moves, rules) {
+  const { size, connect, cylinder } = fieldsOf(rules);
   const [width, height] = size.split("x").map(Number);
   const discs = Array.from({ length: width }, () => []);
   let last = null;
-  let four = [];
+  let winning = [];
   [...moves].forEach((name, index) => {
     const column = columnNames(width).indexOf(name) + 1;
-    if (four.length) throw new Error(`The game is over: ${playerOf(index)} won on move ${index}`);
+    if (winning.length) throw new Error(`The game is over: ${playerOf(index)} won on move ${index}`);
     if (!column) throw new Error(`There is no column ${name} (move ${index + 1})`);
     if (discs[column - 1].length === height) throw new Error(`Column ${name} is full (move ${index + 1})`);
     last = { column, row: discs[column - 1].push(playerOf(index + 1)) };
-    four = foursThrough(discs, last, playerOf(index + 1));
+    winning = linesThrough({ discs, connect, cylinder }, last, playerOf(index + 1));
   });
   const ply = moves.length;
-  const winner = four.length ? playerOf(ply) : null;
+  const winner = winning.length ? playerOf(ply) : null;
   const over = winner !== null || ply === width * height;
-  return { moves, size, width, height, ply, player: playerOf(ply + 1), discs, last, four, winner, over };
+  return { moves, rules, width, height, connect, cylinder, ply, player: playerOf(ply + 1), discs, last, winning, winner, over };
 }
 
-/** The empty cells that would complete a four for this player. */
-export function threatsOf({ discs, height, over }, player) {
+/** The empty cells that would complete a winning line for this player. */
+export function threatsOf(position, player) {
+  const { discs, height, over } = position;
   const empty = discs.flatMap(({ length }, index) =>
     Array.from({ length: height - length }, (_, above) => ({ column: index + 1, row: length + above + 1 })),
   );
-  return over ? [] : empty.filter((cell) => foursThrough(discs, cell, player).length);
+  return over ? [] : empty.filter((cell) => linesThrough(position, cell, player).length);
 }
 
-/** The cells of every four that a disc of this player on `cell` is part of. */
-function foursThrough(discs, cell, player) {
-  const run = ({ column, row }, right, up) => {
-    const next = { column: column + right, row: row + up };
-    return discs[next.column - 1]?.[next.row - 1] === player ? [next, ...run(next, right, up)] : [];
+/** The cells of every winning line that a disc of this player on `cell` is part of. */
+function linesThrough({ discs, connect, cylinder }, cell, player) {
+  const width = discs.length;
+  const run = ({ column, row }, right, up, most) => {
+    const next = { column: cylinder ? ((column + right + width - 1) % width) + 1 : column + right, row: row + up };
+    return most && discs[next.column - 1]?.[next.row - 1] === player ? [next, ...run(next, right, up, most - 1)] : [];
   };
-  const lines = DIRECTIONS.map(([right, up]) => [...run(cell, right, up), ...run(cell, -right, -up)]);
-  const others = lines.filter((line) => line.length >= 3).flat();
+  const lines = DIRECTIONS.map(([right, up]) => {
+    // A row that goes right round must count each of its discs once.
+    const most = up ? Infinity : width - 1;
+    const onward = run(cell, right, up, most);
+    return [...onward, ...run(cell, -right, -up, most - onward.length)];
+  });
+  const others = lines.filter((line) => line.length >= connect - 1).flat();
   return others.length ? [cell, ...others] : [];
 }

@@ -2,6 +2,7 @@
 
 import { byId, element, fill, setText } from "../dom.js";
 import { open, startAgain } from "../game/actions.js";
+import { labelOf } from "../game/rules.js";
 import { hasAllMovesOf } from "../memory.js";
 import { dispatch, state } from "../store.js";
 
@@ -18,7 +19,7 @@ export const keys = { n: "new" };
 let drawn = {};
 
 export function draw({ game, kept }) {
-  if (game.lines === drawn.lines && game.size === drawn.size && kept === drawn.kept) return;
+  if (game.lines === drawn.lines && game.rules === drawn.rules && kept === drawn.kept) return;
   drawn = { ...game, kept };
   const rows = kept.flatMap((other, index) => (hasAllMovesOf(game, other) ? [] : row(other, index)));
   byId("earlier").hidden = rows.length === 0;
@@ -28,8 +29,8 @@ export function draw({ game, kept }) {
 
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-function row({ size, lines: [main, ...variations] }, index) {
-  const facts = [size.replace("x", " × "), count(main.length, "move"), variations.length && count(variations.length, "variation")];
+function row({ rules, lines: [main, ...variations] }, index) {
+  const facts = [labelOf(rules), count(main.length, "move"), variations.length && count(variations.length, "variation")];
   const words = [element("b", {}, main), element("small", {}, facts.filter(Boolean).join(", "))];
   return element("li", {}, element("button", { "data-do": "reopen", "data-with": index }, ...words));
 }

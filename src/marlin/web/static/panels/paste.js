@@ -2,7 +2,7 @@
 
 import { byId, element, setText } from "../dom.js";
 import { open } from "../game/actions.js";
-import { read } from "../loading.js";
+import { byDefault, read } from "../loading.js";
 import { dispatch, notify, state } from "../store.js";
 
 // Letters name columns, so "bad" is a game. So is many a word that was on the clipboard by chance.
@@ -21,7 +21,7 @@ export function setUp({ info }) {
 }
 
 async function load(text, options = {}, signal = undefined) {
-  const { game, notes } = await read({ text, default_size: state.game.size, ...options }, text, signal);
+  const { game, notes } = await read({ text, ...byDefault(state.game.rules), ...options }, text, signal);
   if (state.game.lines[0]) notes.push("The browser's Back button returns to the game that was here.");
   dispatch(open, game);
   notify(notes.join(" "));

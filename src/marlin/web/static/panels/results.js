@@ -3,7 +3,7 @@
 import { byId, classes, element, fill, setText } from "../dom.js";
 import { isThinking } from "../engine.js";
 import { isAnswerHidden, isMarlinsDisc } from "../game/game.js";
-import { columnNames, squareName, threatsOf } from "../game/rules.js";
+import { columnNames, lineName, squareName, threatsOf } from "../game/rules.js";
 import { state, update } from "../store.js";
 
 const WORDS = { win: "Win", draw: "Draw", loss: "Loss" };
@@ -28,7 +28,7 @@ export function draw(state) {
   byId("scores").classList.toggle("searching", Boolean(stage));
 
   const open = shown && analysis !== null && !analysis.proven;
-  byId("unproven").hidden = !open || stage === "glance";
+  byId("unproven").hidden = !open || stage === "glance" || info.compiling === position.rules;
   byId("search").hidden = !online || info.limits.seconds === 0;
   setText("search", stage ? "Stop" : "Search longer");
   setText("unproven-text", unprovenText(state));
@@ -45,14 +45,14 @@ function turnText(state) {
 }
 
 function outlookText({ position, analysis }, shown) {
-  if (position.winner) return `Four in a row on move ${position.ply}`;
+  if (position.winner) return `${lineName(position.connect)} on move ${position.ply}`;
   if (position.over) return "The board is full";
   return shown && analysis ? analysis.result.text : "";
 }
 
 function unprovenText(state) {
   const stage = stageOf(state);
-  if (stage === "waiting") return "Waiting for the engine. It is compiled once for each board size.";
+  if (stage === "waiting") return "Waiting for the engine.";
   const idle = state.info.limits.seconds ? "Not proven yet." : "Not proven: this server allows no time to search.";
   return `${stage ? "Searching." : idle} Dashed results give bounds on the score.`;
 }

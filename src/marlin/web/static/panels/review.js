@@ -3,6 +3,7 @@
 import { byId, classes, element, fill, setText } from "../dom.js";
 import { goToReviewed, showLine, tryAgain } from "../game/actions.js";
 import { isAnswerHidden, lineOf, moveExplained, reviewOf, unorderedPlies } from "../game/game.js";
+import { practiceLink, rulesQuery } from "../game/link.js";
 import { columnNames } from "../game/rules.js";
 import { hasPairing, PAIRING_KEY } from "../reasons.js";
 import { dispatch, state, update } from "../store.js";
@@ -56,8 +57,9 @@ export function draw(state) {
   // The moves that changed the outcome come first: they are the ones to learn from.
   const mistakes = review.moves.filter(markOf).sort((a, b) => changesOutcome(b) - changesOutcome(a));
   fill(byId("mistakes"), mistakes.map(mistakeRow));
-  const link = new URLSearchParams({ game: `${location.origin}/?pos=${review.game}&size=${game.size}`, side: game.side });
-  byId("drill-link").href = `practice#${link}`;
+  const query = new URLSearchParams({ pos: review.game, ...rulesQuery(game.rules, state.info) });
+  const link = new URLSearchParams({ game: `${location.origin}/?${query}`, side: game.side });
+  byId("drill-link").href = `${practiceLink(state)}#${link}`;
   byId("drill-link").hidden = !mistakes.some(changesOutcome) || unorderedPlies(game, review.game) > 0;
 }
 

@@ -1,8 +1,9 @@
-// The choices around the board: sides, level, size, layers and theme.
+// The choices around the board: sides, level, rules, layers and theme.
 
 import { byId, element, setText } from "../dom.js";
 import { amend, chooseSide, startAgain } from "../game/actions.js";
-import { columnNames } from "../game/rules.js";
+import { practiceLink } from "../game/link.js";
+import { columnNames, nameRules } from "../game/rules.js";
 import { prefer } from "../memory.js";
 import { dispatch, state, update } from "../store.js";
 
@@ -24,10 +25,12 @@ export const commands = {
     const dark = state.theme ? state.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     choose({ theme: dark ? "light" : "dark" });
   },
-  // A size is taken only when it is complete: the server compiles a kernel for each that it is asked about.
+  // Rules are taken only when they are complete: the server compiles for each game that it is asked about.
   resize() {
-    byId("width").value = state.position.width;
-    offerHeights(state.position.height);
+    const { width, height, connect, cylinder } = state.position;
+    byId("width").value = width;
+    byId("cylinder").checked = cylinder;
+    offerWhatFits(height, connect);
     byId("sizes").showModal();
   },
   close: () => document.querySelector("dialog[open]").close(),
@@ -45,26 +48,37 @@ export function setUp({ info: { levels, limits } }) {
     dispatch(amend, { level });
     prefer({ level });
   });
-  byId("width").addEventListener("change", () => offerHeights(Number(byId("height").value)));
-  byId("sizes-form").addEventListener("submit", () => dispatch(startAgain, `${byId("width").value}x${byId("height").value}`));
+  for (const id of ["width", "cylinder"]) byId(id).addEventListener("change", () => offerWhatFits(chosen("height"), chosen("connect")));
+  byId("sizes-form").addEventListener("submit", () => {
+    const size = `${chosen("width")}x${chosen("height")}`;
+    dispatch(startAgain, nameRules({ size, connect: chosen("connect"), cylinder: byId("cylinder").checked }));
+  });
 }
 
-function offerHeights(wanted) {
-  const { bits, min_side } = state.info.limits;
-  const tallest = Math.floor(bits / Number(byId("width").value)) - 1;
-  byId("height").replaceChildren(...range(min_side, tallest).map((height) => option(height)));
-  byId("height").value = Math.min(wanted, tallest);
+const chosen = (id) => Number(byId(id).value);
+
+/** The width limits the height and, on a cylinder, the line, which must not meet itself. */
+function offerWhatFits(height, connect) {
+  const { bits, min_side, min_connect, max_connect } = state.info.limits;
+  offer("height", min_side, Math.floor(bits / chosen("width")) - 1, height);
+  offer("connect", min_connect, Math.min(max_connect, byId("cylinder").checked ? chosen("width") : Infinity), connect);
+}
+
+function offer(id, least, most, wanted) {
+  byId(id).replaceChildren(...range(least, most).map((value) => option(value)));
+  byId(id).value = Math.min(wanted, most);
 }
 
 let drawnLevel;
 
-export function draw({ game, position, layers }) {
+export function draw({ game, position, layers, info }) {
   document.querySelector(`#sides [value="${game.side}"]`).checked = true;
   if (drawnLevel !== game.level) byId("level").value = drawnLevel = game.level;
   for (const [layer, shown] of Object.entries(layers)) {
     document.querySelector(`.layers [data-do="${layer}"]`).setAttribute("aria-pressed", shown);
   }
   setText("size", `${position.width} × ${position.height}`);
+  byId("practice").href = practiceLink({ game, info });
   const names = columnNames(position.width);
   setText("column-keys", `${names[0]}–${names.at(-1)}`);
 }

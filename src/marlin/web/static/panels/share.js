@@ -3,6 +3,7 @@
 import { getFile } from "../connection.js";
 import { byId, element, setText } from "../dom.js";
 import { linkTo } from "../game/link.js";
+import { fieldsOf } from "../game/rules.js";
 import { state } from "../store.js";
 
 const DOWNLOAD_MS = 60_000; // how long the browser may take to read the picture
@@ -24,7 +25,7 @@ export const commands = {
   async picture() {
     setText("link-note", "Drawing the picture…");
     try {
-      const href = URL.createObjectURL(await getFile("board.svg", { pos: state.position.moves, size: state.game.size }));
+      const href = URL.createObjectURL(await getFile("board.svg", { pos: state.position.moves, ...fieldsOf(state.game.rules) }));
       element("a", { href, download: "position.svg" }).click();
       setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
       setText("link-note", "The picture is in your downloads.");

@@ -1,14 +1,14 @@
 // The game on the board widget, and the buttons that step through it.
 
-import { createBoard } from "../board.js";
 import { byId } from "../dom.js";
 import { goToPly, letMarlinPlay, play, step } from "../game/actions.js";
 import { isAnswerHidden, isMarlinsDisc, isMarlinsTurn, lineOf, moveExplained, plyAfterStep } from "../game/game.js";
-import { columnNames, playerOf, threatsOf } from "../game/rules.js";
+import { playerOf, threatsOf } from "../game/rules.js";
 import { reasonMarks } from "../reasons.js";
+import { createScene } from "../scene.js";
 import { dispatch, state, update } from "../store.js";
 
-const drawBoard = createBoard(byId("board"), (column) => dispatch(play, column));
+const drawScene = createScene((column) => dispatch(play, column));
 
 export const commands = {
   start: () => dispatch(goToPly, 0),
@@ -23,11 +23,8 @@ export const keys = { home: "start", arrowleft: "undo", arrowright: "redo", end:
 
 export function draw(state) {
   const { game, position } = state;
-  const { width, height, discs } = position;
-  byId("stage").style.setProperty("--columns", width);
-  byId("stage").style.setProperty("--rows", height);
   const ghost = position.over || isMarlinsDisc(state) ? null : position.player;
-  drawBoard({ names: columnNames(width), height, discs, ghost, marks: marksOf(state) });
+  drawScene(position, state.info, ghost, marksOf(state));
 
   byId("paused").hidden = !isMarlinsDisc(state) || isMarlinsTurn(state) || game.retry !== null;
   const targets = { "to-start": 0, undo: plyAfterStep(game, -1), redo: plyAfterStep(game, 1), "to-end": game.line.length };
@@ -35,8 +32,7 @@ export function draw(state) {
 }
 
 function marksOf({ game, position, layers, bestLine }) {
-  const marks = position.four.map((cell) => ({ ...cell, four: true }));
-  if (position.last) marks.push({ ...position.last, last: true });
+  const marks = [];
   const move = !game.retry && moveExplained(game);
   if (move) marks.push(...reasonMarks(move, position, lineOf(game, move) === position.moves));
   for (const player of layers.threats ? "XO" : "") {
