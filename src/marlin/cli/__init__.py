@@ -12,8 +12,7 @@ def main(arguments: list[str] | None = None) -> None:
     words = sys.argv[1:] if arguments is None else arguments
     _open_closed_streams()
     with ReportFailures():
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
+        _set_up_output()
         if words[:1] == ["solve"]:
             # Importing click, and tearing down the interpreter, each take longer than most searches.
             # A plain call skips both: it flushes every line, and holds nothing that needs closing.
@@ -25,6 +24,19 @@ def main(arguments: list[str] | None = None) -> None:
         from marlin.cli.group import run
 
         sys.exit(run(words))
+
+
+def _set_up_output() -> None:
+    """Write the same bytes on every system, and never fail on a character.
+
+    Windows would give a pipe or a file its ANSI code page, which has no emoji and which Marlin does not read.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if sys.platform == "win32" and not stream.isatty():
+                chosen = os.environ.get("PYTHONIOENCODING")
+                stream.reconfigure(encoding=stream.encoding if chosen else "utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _open_closed_streams() -> None:

@@ -1,7 +1,9 @@
 """How every command fails: one line on stderr, no traceback, and a status that tells why."""
 
+import errno
 import gc
 import os
+import stat
 import sys
 
 from marlin.errors import MarlinError
@@ -28,6 +30,7 @@ class ReportFailures:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        piped = sys.platform == "win32" and stat.S_ISFIFO(os.fstat(1).st_mode)
         # Output still in the buffer must meet a closed pipe or a full disk here, not at shutdown.
         try:
             sys.stdout.flush()
@@ -36,7 +39,7 @@ class ReportFailures:
             if error is None or isinstance(error, SystemExit):
                 error = unwritten
 
-        if isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError) or (piped and _is_closed_pipe_of_windows(error)):
             _discard_output()
             sys.exit(PIPE_CLOSED)
         if isinstance(error, KeyboardInterrupt):
@@ -53,6 +56,11 @@ class ReportFailures:
         else:
             return
         sys.exit(FAILED)
+
+
+def _is_closed_pipe_of_windows(error: BaseException | None) -> bool:
+    """There a write to a closed pipe is an "invalid argument"."""
+    return isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
 
 
 def _discard_output() -> None:

@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from marlin.errors import MarlinError
+from marlin.system.children import APART
 
 
 class Processes:
@@ -28,7 +29,7 @@ class Processes:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                start_new_session=True,  # Ctrl-C is for this process to handle
+                **APART,  # Ctrl-C is for this process to handle
             )
             for _ in range(count)
         ]

@@ -1,1 +1,1 @@
-"""Waiting for input and replacing files, safely. Nothing here knows the game."""
+"""Waiting for input, replacing files and ending children, on every system. Nothing here knows the game."""

@@ -35,6 +35,10 @@ def replacing(path: Path, *, shared: bool = False) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(path)
+        try:
+            scratch.replace(path)
+        except PermissionError as error:  # Windows replaces no file that is open, as in a spreadsheet
+            cause = "It cannot be replaced: it is read-only, or open in another program"
+            raise PermissionError(error.errno, cause, str(path)) from None
     finally:
         scratch.unlink(missing_ok=True)

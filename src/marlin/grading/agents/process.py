@@ -10,6 +10,7 @@ from contextlib import suppress
 from queue import Empty, Queue
 from time import monotonic, sleep
 
+from marlin.system.children import APART, Family, pipe_that_never_waits
 from marlin.system.waiting import WAKE_SECONDS
 
 START_SECONDS = 10
@@ -25,21 +26,20 @@ class Ended(Exception):
 
 
 class Process:
-    """A running command. It has a session of its own, so that closing it ends its children too."""
+    """A running command. Closing it ends its children too."""
 
-    def __init__(self, command: list[str], env: dict[str, str] | None = None) -> None:
+    def __init__(self, command: list[str] | str, env: dict[str, str] | None = None) -> None:
         # This side keeps the reading end as well, to see when a line has been taken.
-        self._unread, self._input = os.pipe()
+        self._unread, self._input = pipe_that_never_waits()
         try:
             self._process = subprocess.Popen(
-                command, stdin=self._unread, stdout=subprocess.PIPE, env=env, start_new_session=True
+                command, stdin=self._unread, stdout=subprocess.PIPE, env=env, **APART
             )
         except BaseException:
             os.close(self._unread)
             os.close(self._input)
             raise
-        if sys.platform != "win32":
-            os.set_blocking(self._input, False)
+        self._family = Family(self._process)
         self._lines: Queue[bytes] = Queue()
         self._room = threading.Semaphore(_LINES_KEPT)
         self._closed = False
@@ -47,7 +47,7 @@ class Process:
 
     def send(self, line: str) -> None:
         """Write a line. A process that has let its input fill up misses it."""
-        with suppress(BlockingIOError):
+        with suppress(OSError):
             os.write(self._input, line.encode() + b"\n")
 
     def has_unread_input(self) -> bool:
@@ -92,9 +92,7 @@ class Process:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(0 if at_once else _EXIT_SECONDS)
         finally:
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._family.kill()
             self._process.kill()
             self._process.wait()
 

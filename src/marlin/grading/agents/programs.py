@@ -23,7 +23,8 @@ class Program(Agent):
     def __init__(self, name: str, rules: Rules) -> None:
         self.name, self._rules = name, rules
         try:
-            self._command = shlex.split(name.removeprefix("exec:"), posix=os.name == "posix")
+            line = name.removeprefix("exec:").strip()
+            self._command = shlex.split(line) if os.name == "posix" else line  # Windows takes it whole
             if not self._command:
                 raise ValueError("it names no command")
             self._process: Process | None = self._start()
