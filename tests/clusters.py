@@ -1,7 +1,7 @@
 import os
-import signal
 
 import pytest
+from running import KILL
 
 
 class LoopbackCluster:
@@ -15,7 +15,7 @@ class LoopbackCluster:
     def kill_a_worker(self):
         """Kill -9 one worker. Its nanny starts another, with none of its tasks."""
         self._cluster.wait_for_workers(2, timeout=60)
-        os.kill(next(iter(self._cluster.workers.values())).pid, signal.SIGKILL)
+        os.kill(next(iter(self._cluster.workers.values())).pid, KILL)
         self.killed += 1
 
 

@@ -4,7 +4,6 @@ Each task is the path of a marker file, which tells a second attempt from the fi
 """
 
 import os
-import signal
 
 
 def _first_attempt(marker):
@@ -14,7 +13,7 @@ def _first_attempt(marker):
 
 
 def _die():
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.kill(os.getpid(), 9)
 
 
 class _FatalToSend:

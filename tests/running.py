@@ -2,12 +2,16 @@
 
 import os
 import select
+import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+import pytest
+
+WINDOWS = sys.platform == "win32"
 MARLIN = [sys.executable, "-m", "marlin"]
 PATIENCE = 180
 """Seconds before a silent process counts as hung. A first run has a kernel to compile."""
@@ -16,6 +20,34 @@ UNAIDED = ("--no-book", "--threads", "1")
 """For a search that must be cut short. With all cores, how long it lasts depends on how many there are."""
 
 DRAWN_GAME = "455714637617614767242476316455122212535333"
+
+KILL = 9
+"""For `os.kill`: it ends a process with no chance to tidy up, on Windows too."""
+KILLED = KILL if WINDOWS else -KILL
+"""That process's status."""
+
+INTERRUPTIBLE = {"creationflags": subprocess.CREATE_NO_WINDOW} if WINDOWS else {}
+"""What `Popen` needs for `interrupt`. Windows sends Ctrl-C to a whole console, so each gets its own."""
+_CTRL_C = """
+import ctypes, sys
+system = ctypes.windll.kernel32
+system.FreeConsole()
+assert system.AttachConsole(int(sys.argv[1])) and system.SetConsoleCtrlHandler(None, True)
+assert system.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def not_on_windows(reason):
+    """A mark for a test of something that Windows does not have."""
+    return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {reason}")
+
+
+def interrupt(process):
+    """Press Ctrl-C."""
+    if WINDOWS:
+        subprocess.run([sys.executable, "-c", _CTRL_C, str(process.pid)], check=True)
+    else:
+        process.send_signal(signal.SIGINT)
 
 
 class Result(NamedTuple):
@@ -50,9 +82,7 @@ class Conversation:
         """The output up to and including the next appearance of this text."""
         deadline = time.monotonic() + PATIENCE
         while text.encode() not in self._unread:
-            assert select.select([self._reading], [], [], max(0, deadline - time.monotonic()))[0], (
-                self._unread
-            )
+            assert _readable(self._reading, deadline), self._unread
             data = os.read(self._reading, 65536)
             assert data, f"The output ended without {text!r}: {self._unread!r}"
             self._unread += data
@@ -60,10 +90,26 @@ class Conversation:
         return (before + found).decode(errors="replace")
 
 
+def _readable(descriptor, deadline):
+    if not WINDOWS:
+        return select.select([descriptor], [], [], max(0, deadline - time.monotonic()))[0]
+    import _winapi
+    import msvcrt
+
+    with suppress(BrokenPipeError):
+        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0]:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.005)
+    return True
+
+
 @contextmanager
 def on_pipes(*arguments):
     pipe = subprocess.PIPE
-    with subprocess.Popen([*MARLIN, *arguments], stdin=pipe, stdout=pipe, stderr=pipe) as process:
+    with subprocess.Popen(
+        [*MARLIN, *arguments], stdin=pipe, stdout=pipe, stderr=pipe, **INTERRUPTIBLE
+    ) as process:
         try:
             yield Conversation(process, process.stdin.fileno(), process.stdout.fileno())
         finally:
@@ -73,6 +119,8 @@ def on_pipes(*arguments):
 @contextmanager
 def on_terminal(*arguments, **environment):
     """Run a command on a pseudo-terminal that controls it, so that typing Ctrl-C sends the signal."""
+    if WINDOWS:
+        pytest.skip("Windows has no pseudo-terminal: tests/cli/test_console.py uses its console")
     ours, theirs = os.openpty()
     start = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
     inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}

@@ -38,7 +38,7 @@ def test_an_installed_copy_solves(source, tmp_path):
     if not (ROOT / ".git").exists() or not shutil.which("git"):
         pytest.skip("this is not a git checkout")
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    programs = tmp_path / "venv" / "bin"
+    programs = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
     run(programs / "pip", "install", "--no-compile", source(tmp_path))
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     environment["MARLIN_CACHE_DIR"] = str(tmp_path / "cache")

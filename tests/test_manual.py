@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from running import PATIENCE, without_notice
+from running import PATIENCE, WINDOWS, without_notice
 
 ROOT = Path(__file__).resolve().parents[1]
 NOT_ON_EVERY_PLATFORM = ("pettingzoo", "pyspiel")
@@ -33,6 +33,8 @@ PAGES = [
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
+    if WINDOWS and blocks(page, "console"):
+        pytest.skip("Windows has no POSIX shell, for which the commands are written")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "100")

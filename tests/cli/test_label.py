@@ -5,7 +5,6 @@ import io
 import json
 import os
 import random
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from encoded import drawn, grid, saved
-from running import MARLIN, marlin
+from running import MARLIN, marlin, not_on_windows
 
 from marlin import Position
 from marlin.datafiles.lines import MAX_LINE
@@ -403,7 +402,10 @@ def test_too_many_threads(label):
     assert label("a.txt", A, "--threads 100000")[0] == 2
 
 
+@not_on_windows("limit on a file's size")
 def test_a_full_disk_names_the_file(tmp_path):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
 

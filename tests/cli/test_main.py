@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from running import MARLIN, PATIENCE, marlin, on_pipes, without_notice
+from running import MARLIN, PATIENCE, marlin, not_on_windows, on_pipes, without_notice
 
 from marlin import __version__
 from marlin.cli import commands
@@ -40,7 +40,7 @@ def test_version():
         (["analyze", "1111111"], "Column 1 is full (move 7)"),
         (["analyze", "44332211"], "X won on move 7"),
         (["analyze", "--json", "4433221"], "X won on move 7"),
-        (["analyze", "missing\x1b[2J.txt"], "missing\\x1b[2J.txt: No such file"),
+        (["analyze", "missing\x1b[2J.txt"], "missing\\x1b[2J.txt: "),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -70,6 +70,7 @@ READERS = [
 ]
 
 
+@not_on_windows("shell that closes a stream: the test of pythonw stands in")
 @pytest.mark.parametrize("arguments", READERS, ids=lambda arguments: arguments[0])
 @pytest.mark.parametrize("descriptor", [0, 1, 2])
 def test_a_closed_standard_stream_acts_as_the_null_device(arguments, descriptor, tmp_path):

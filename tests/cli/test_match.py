@@ -4,7 +4,7 @@ from subprocess import TimeoutExpired
 
 import psutil
 import pytest
-from running import PATIENCE, marlin, on_pipes
+from running import PATIENCE, interrupt, marlin, not_on_windows, on_pipes
 
 from marlin import Position
 
@@ -31,7 +31,9 @@ def test_the_report_in_words(tmp_path):
     assert "hm" not in out and "Warning: Kaggle would disqualify bot.py. It returned 9" in err
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    "ending", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=not_on_windows("SIGTERM to catch"))]
+)
 def test_a_signal_ends_the_agent_and_keeps_the_finished_games(ending, tmp_path):
     (tmp_path / "bot.py").write_text(
         "import time\ndef agent(obs):\n    if obs.mark == 1: return obs.board.index(0)\n"
@@ -41,8 +43,9 @@ def test_a_signal_ends_the_agent_and_keeps_the_finished_games(ending, tmp_path):
         while not (tmp_path / "waiting").exists():
             with pytest.raises(TimeoutExpired):
                 run.process.wait(0.05)
-        (agent,) = psutil.Process(run.process.pid).children()
-        run.process.send_signal(ending)
+        children = psutil.Process(run.process.pid).children(recursive=True)
+        agent = [child for child in children if child.cmdline()[-1].endswith("host.py")][-1]
+        interrupt(run.process) if ending == signal.SIGINT else run.process.send_signal(ending)
         assert run.process.wait(PATIENCE) == 128 + ending and not agent.is_running()
         assert (b"of 1 points so far" in run.process.stderr.read()) == (ending == signal.SIGINT)
     assert len((tmp_path / "g.txt").read_text().splitlines()) == 1

@@ -1,18 +1,20 @@
 import re
-import signal
 import socket
 import subprocess
 import sys
 
 import httpx
 import pytest
+from running import INTERRUPTIBLE, interrupt
 
 SERVE = [sys.executable, "-m", "marlin", "serve", "--size", "5x4", "--table-mb", "8"]
 
 
 def test_it_serves_on_loopback_until_ctrl_c_even_during_a_search():
     arguments = [*SERVE, "--port", "0", "--no-book", "--threads", "1", "--time-limit", "600"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **INTERRUPTIBLE
+    ) as server:
         try:
             url, port = re.search(r"(http://127\.0\.0\.1:(\d+))/", server.stdout.readline()).groups()
             with httpx.Client(base_url=url, timeout=180, trust_env=False) as api:
@@ -21,7 +23,7 @@ def test_it_serves_on_loopback_until_ctrl_c_even_during_a_search():
                     slow.sendall(b"GET /solve?size=7x6&pos= HTTP/1.1\r\nHost: localhost\r\n\r\n")
                     while not api.get("/api/info").json()["running"]:
                         assert server.poll() is None
-                    server.send_signal(signal.SIGINT)
+                    interrupt(server)
                     assert slow.recv(100).startswith(b"HTTP/1.1 503")
             assert (server.wait(60), server.stderr.read()) == (130, "Interrupted\n")
         finally:

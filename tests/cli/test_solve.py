@@ -1,13 +1,12 @@
 import json
 import random
 import re
-import signal
 import subprocess
 import sys
 
 import oracle
 import pytest
-from running import PATIENCE, UNAIDED, marlin, on_pipes, on_terminal
+from running import PATIENCE, UNAIDED, interrupt, marlin, on_pipes, on_terminal
 
 from marlin.cli import main, solving
 
@@ -119,7 +118,7 @@ def test_ctrl_c_tells_the_bounds_so_far():
     # Empty, 7x6 can be solved before any progress shows. 8x5 also scores 1: X wins on move 39 (Tromp).
     with on_terminal("solve", *UNAIDED, "--size", "8x5", "") as talk:
         talk.until(" nodes ")
-        talk.process.send_signal(signal.SIGINT)
+        interrupt(talk.process)
         talk.until("Interrupted: proven so far: score ")
         lower, upper = map(int, talk.until("\n").split(".."))
         assert lower <= 1 <= upper

@@ -2,11 +2,10 @@
 
 import random
 import re
-import signal
 
 import oracle
 import pytest
-from running import DRAWN_GAME, PATIENCE, UNAIDED, marlin, on_pipes, on_terminal, without_notice
+from running import DRAWN_GAME, PATIENCE, UNAIDED, interrupt, marlin, on_pipes, on_terminal, without_notice
 
 from marlin import __version__
 
@@ -183,7 +182,7 @@ def test_ctrl_c_ends_the_engine_on_a_pipe():
     with on_pipes("engine", *UNAIDED) as talk:
         talk.send("isready\ngo\n")
         talk.until("Analyzing...\n")
-        talk.process.send_signal(signal.SIGINT)
+        interrupt(talk.process)
         assert talk.process.wait(PATIENCE) == 130
         assert re.fullmatch(r"Interrupted.*\n", without_notice(talk.process.stderr.read().decode()))
 

@@ -1,12 +1,12 @@
 import asyncio
 import os
-import signal
 import socket
 import subprocess
 import sys
 
 import fatal_jobs
 import pytest
+from running import KILL
 
 from marlin import InputError, MarlinError, Position
 from marlin.runner import cluster as cluster_module
@@ -26,7 +26,7 @@ def test_a_result_is_kept_when_its_worker_is_lost_just_after_sending_it(cluster,
         result = await fetch(self, *arguments, **options)
         (state,) = self.futures.values()
         senders.append(result[0] if isinstance(result, list) else result)
-        os.kill(senders[0], signal.SIGKILL)
+        os.kill(senders[0], KILL)
         while state.status == "finished":
             await asyncio.sleep(0)
         return result

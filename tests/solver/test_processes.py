@@ -1,16 +1,13 @@
 """A solver in other processes, and its answers on any number of threads."""
 
-import os
 import pickle
 import random
 import shutil
-import signal
 import subprocess
 import sys
 
 import oracle
-import pytest
-from running import PATIENCE
+from running import PATIENCE, not_on_windows
 
 from marlin import Position, Solver
 from marlin.book import SHIPPED_PATH
@@ -34,7 +31,7 @@ os.wait()
 """
 
 
-@pytest.mark.skipif(not (hasattr(os, "fork") and hasattr(signal, "alarm")), reason="needs fork")
+@not_on_windows("fork")
 def test_a_forked_child_inherits_no_held_lock():
     done = subprocess.run([sys.executable, "-c", FORK], capture_output=True, text=True, timeout=PATIENCE)
     assert done.stdout == "7 18\n", done.stderr

@@ -1,9 +1,9 @@
 """The page while a real server is stopped, paused and started again."""
 
 import re
-import signal
 import subprocess
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 from running import MARLIN
@@ -28,10 +28,10 @@ class Process:
         self.process.wait()
 
     def pause(self):
-        self.process.send_signal(signal.SIGSTOP)
+        psutil.Process(self.process.pid).suspend()
 
     def resume(self):
-        self.process.send_signal(signal.SIGCONT)
+        psutil.Process(self.process.pid).resume()
 
 
 @pytest.fixture(scope="module")

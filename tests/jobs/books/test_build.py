@@ -1,10 +1,10 @@
 import random
-import signal
 import subprocess
 import sys
 
 import oracle
 import pytest
+from running import KILLED
 
 from marlin import BookError, Position
 from marlin.book import Book
@@ -17,14 +17,14 @@ from marlin.runner.workers import Workers
 SIZE, DEPTH = geometry_of(5, 4), 10
 
 KILLED_HALFWAY = f"""
-import os, pathlib, signal, sys
+import os, pathlib, sys
 from marlin.jobs.books.build import Build
 from marlin.runner.workers import Workers
 from marlin.game.geometry import geometry_of
 
 def progress(done, total):
     if 2 * done > total:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)
 
 Build(geometry_of(5, 4), {DEPTH}, pathlib.Path(sys.argv[1])).run(Workers(2), 8, progress)
 """
@@ -74,7 +74,7 @@ def test_only_the_deepest_ply_is_searched_once_and_no_win_in_one(path, monkeypat
 
 
 def test_killed_and_resumed_is_the_same_book(whole, path):
-    assert subprocess.run([sys.executable, "-c", KILLED_HALFWAY, path]).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", KILLED_HALFWAY, path]).returncode == KILLED
     assert not path.exists()
     done, total = build(path)[0]
     assert total / 2 < done < total

@@ -1,7 +1,6 @@
 import hashlib
 import json
 import random
-import signal
 import subprocess
 import sys
 from contextlib import closing
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import oracle
 import pytest
+from running import KILLED
 
 from marlin import InputError
 from marlin.datafiles.rows import Dialect
@@ -21,7 +21,7 @@ SETTINGS = Settings(threads=2, table_mb=8, book=False)
 ROWS = 3000
 
 KILLED_HALFWAY = f"""
-import os, signal, sys
+import os, sys
 from pathlib import Path
 from marlin.datafiles.rows import Dialect
 from marlin.jobs.labelling.run import label_file
@@ -29,7 +29,7 @@ from marlin.solver.settings import Settings
 
 def progress(rows, fraction):
     if rows > {ROWS // 2}:
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), 9)
 
 label_file(Path(sys.argv[1]), Path(sys.argv[2]), Dialect(), {SETTINGS!r}, progress=progress)
 """
@@ -79,9 +79,7 @@ def test_every_row_gets_the_oracles_label_in_order(source):
 def test_killed_and_resumed_writes_the_same_file(source, suffix):
     plain, resumed = source.with_name("plain" + suffix), source.with_name("resumed" + suffix)
     expected = label(source, plain.name)
-    assert (
-        subprocess.run([sys.executable, "-c", KILLED_HALFWAY, source, resumed]).returncode == -signal.SIGKILL
-    )
+    assert subprocess.run([sys.executable, "-c", KILLED_HALFWAY, source, resumed]).returncode == KILLED
     assert not resumed.exists()
     tally = label(source, resumed.name)
     assert ROWS // 2 < tally.resumed < ROWS
