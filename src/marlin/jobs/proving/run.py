@@ -43,7 +43,7 @@ class Proving:
     def run(self) -> tuple[Claim, bytes]:
         """The claim, and the file that proves it. The checker has walked it."""
         position = self._position
-        self._solver.load(*position.rules)  # a first compile is not on the clock
+        self._solver.load(*position.rules, estimates=False)  # a first compile is not on the clock
         self._started = monotonic()
         try:
             with self._heartbeat():
