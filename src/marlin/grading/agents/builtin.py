@@ -6,13 +6,10 @@ from typing import NamedTuple
 
 from marlin.adapters.kaggle import time_for_move
 from marlin.errors import InputError
-from marlin.game.geometry import geometry_of
-from marlin.game.rules import Rules
 from marlin.grading.agents.interface import Agent, Clock, Play, Reply
 from marlin.player import LEVELS, Player
 from marlin.position import Position
-from marlin.solver import Solver
-from marlin.solver.judging import has_judgement
+from marlin.solver import Solver, can_estimate
 
 
 class Level(Agent):
@@ -32,8 +29,7 @@ class Level(Agent):
                 self._solver.load(*position.rules)
             started, seconds = monotonic(), time_for_move(*clock)
             # The judgement takes a share of the time, so it has to know how much there is.
-            judged = position.rules != Rules() and has_judgement(geometry_of(*position.rules), None)
-            player.time_limit = seconds if judged else None
+            player.time_limit = seconds if can_estimate(self._solver, position) else None
             choice = player.choose(position, stop=_Deadline(started + seconds))
             return Reply(choice.column, seconds=monotonic() - started)
 
