@@ -51,3 +51,11 @@ def test_a_file_of_games_is_summed_up_and_a_bad_row_named(tmp_path):
     assert (status, summary["games"], list(summary["accuracy"])) == (0, 2, ["O"])
     assert [row["changed_outcome"] for row in summary["motifs"]] == [2]
     assert err.count("\n") == 1 and "Column 1 is full" in err
+
+
+def test_a_link_brings_its_rules():
+    link, rules = "http://localhost/?pos=4455112&size=5x4&cylinder=1", ("5x4", 4, True)
+    review = json.loads(marlin("review", link, "--json", "--threads", 1).out)
+    assert (review["size"], review["connect"], review["cylinder"], review["result"]) == (*rules, "1-0")
+    out = marlin("review", "11223", "--connect", 3, *SMALL).out
+    assert "Three in a row wins." in out and "Makes three in a row on c1." in out

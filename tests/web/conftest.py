@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from web.pages import FIREFOX
 
-from marlin import Solver
+from marlin import Rules, Solver
 from marlin.game.geometry import parse_rules
 from marlin.web.limits import Limits
 from marlin.web.searches import Searches
@@ -23,6 +23,13 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-sync",
 ]
+
+
+class Thrifty(Solver):
+    """Loads the judgement beforehand only on 7x6, where the tests ask for estimates: each costs a compile."""
+
+    def load(self, *rules):
+        super().load(*rules, estimates=rules == Rules())
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +47,7 @@ def serve():
     @contextmanager
     def running(rules="7x6", book=False, **limits):
         home = parse_rules(rules)
-        solvers = Solvers(lambda game: Solver(threads=1, table_mb=8, book=game is home and book), home)
+        solvers = Solvers(lambda game: Thrifty(threads=1, table_mb=8, book=game is home and book), home)
         with listen("127.0.0.1", 0) as listener:
             server = Server(Searches(solvers, Limits(**limits)), listener)
             thread = threading.Thread(target=server.serve_forever)

@@ -163,6 +163,9 @@ def test_what_time_does_not_prove_is_marked(visit, serve):
         expect(page.locator("#unproven")).to_contain_text("Not proven yet")
         expect(page.locator(".score.unproven")).to_have_count(7)
         expect(page.locator(".score.best")).to_have_count(0)
+        expect(page.locator(".score i")).to_have_text([re.compile("\N{ALMOST EQUAL TO}[0-9]+%")] * 7)
+        expect(page.locator(".score.favourite")).to_have_attribute("aria-label", re.compile("estimate"))
+        expect(page.locator("#outlook")).to_have_text(re.compile(r"Not proven. Estimate: \d+% for O"))
         button(page, "Search longer").press("Enter")
         expect(button(page, "Stop")).to_be_focused()
         page.keyboard.press("Enter")
@@ -176,6 +179,8 @@ def test_what_time_does_not_prove_is_marked(visit, serve):
 
         page.keyboard.type("r")
         expect(page.locator("#review-summary")).to_contain_text("could not be fully proven")
+        expect(page.locator("#comment")).to_contain_text("Estimate for X, not proven")
+        expect(page.locator("#comment .verdict")).to_have_text("not proven")
         page.keyboard.type("pm")
         expect(page.locator("#layer-text")).to_have_text(re.compile("not proven best.*Best line: not proven"))
 

@@ -58,6 +58,14 @@ def test_what_is_not_proven_is_marked(api):
     assert (block["proven"], block["outcome"], block["moves_to_win"]) == (False, None, None)
 
 
+def test_estimates_stand_beside_the_bounds_where_the_outcome_is_open(api):
+    found = answer(api, "/api/analysis", pos="121", time_limit=0.02)
+    assert (found["proven"], found["scores"], found["best_moves"]) == (False, None, [])
+    assert all(0 < estimate < 1 for estimate in found["estimates"])
+    assert answer(api, "/api/analysis", pos="121", time_limit=0)["estimates"] == [None] * 7
+    assert answer(api, "/api/analysis", pos=late_games(7, 6)[0])["estimates"] == [None] * 7
+
+
 @pytest.mark.parametrize("route", ["/solve", "/api/line"])
 def test_an_answer_with_no_room_for_doubt_is_refused_when_out_of_time(api, route):
     response = api.get(route, params={"pos": "", "time_limit": 0.02})

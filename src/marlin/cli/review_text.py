@@ -6,19 +6,25 @@ from string import ascii_lowercase
 from rich.text import Text
 
 from marlin.cli.display import DISC_STYLES
+from marlin.game.score import sign
 from marlin.position import column_names
 from marlin.protocol.replies import span
 from marlin.review import Review, ReviewedMove
 from marlin.review.diagram import PAIR_LETTERS, Diagram, diagram_of
 from marlin.review.report import MISTAKES, OUTCOME_CHANGES, PHASES, changes_outcome
 from marlin.review.summary import Summary
-from marlin.review.words import played
+from marlin.review.words import played, rules_in_words
 
 CHART_ROWS = 4
 """The height of each half of the chart."""
 
 _UNGRADED = "not best"
 """Shown for a move that another is proven to beat, where it is not proven at what cost."""
+
+_ESTIMATES = (
+    "An estimate is not proven: it is the mover's expected share of the point. "
+    "In brackets, a column that looks better."
+)
 
 _VERDICT_STYLES = {"best": "green", "forced": "dim", "not proven": "italic"} | dict.fromkeys(
     OUTCOME_CHANGES, "bold magenta"
@@ -27,10 +33,14 @@ _VERDICT_STYLES = {"best": "green", "forced": "dim", "not proven": "italic"} | d
 
 def review_text(review: Review) -> Text:
     """The whole review of a game that has at least one move."""
-    header = Text(f"Move  Column  {'Score':>7}  {'Verdict':18}  {'Better':8}  Reason", "bold")
+    estimated = any(any(move.estimates) for move in review.moves)
+    estimate = f"{'Estimate':16}" * estimated
+    header = Text(f"Move  Column  {'Score':>7}  {estimate}{'Verdict':18}  {'Better':8}  Reason", "bold")
+    table = [header, *(_move_line(move, estimated) for move in review.moves), *[Text(_ESTIMATES)] * estimated]
     pictures = [line for move in review.moves if _is_drawn(move, review) for line in _picture(move)]
-    lines = [header, *map(_move_line, review.moves), *pictures, Text(), *_chart(review), Text()]
-    return Text("\n").join([*lines, *_summary(review)])
+    lines = [*table, *pictures, Text(), *_chart(review), Text()]
+    rules = [Text(rules_in_words(review.game)), Text()] * review.game.rules.is_variant
+    return Text("\n").join([*rules, *lines, *_summary(review)])
 
 
 def diagram_text(diagram: Diagram) -> Text:
@@ -100,13 +110,25 @@ def _label(move: ReviewedMove) -> str:
     return _UNGRADED if move.verdict == "not proven" and move.better_moves else move.verdict
 
 
-def _move_line(move: ReviewedMove) -> Text:
+def _estimate(move: ReviewedMove) -> str:
+    """That of the move, and that of the column which looks best if it looks better."""
+    percents = {column: round(100 * guess) for column, guess in enumerate(move.estimates) if guess}
+    if not (percents and (bounds := move.bounds[move.column])):
+        return ""
+    own, rival = percents.get(move.column), max(percents, key=percents.__getitem__)
+    higher = f"({column_names(move.position.width)[rival]}: ~{percents[rival]}%)"
+    looks_better = percents[rival] > (own or 50 * (sign(bounds.lower) + 1))
+    return f"{f'~{own}%' if own else '':5}{higher * looks_better}"
+
+
+def _move_line(move: ReviewedMove, estimated: bool) -> Text:
     names, bounds = column_names(move.position.width), move.bounds[move.column]
     better = "".join(names[column] for column in move.better_moves)
     return Text.assemble(
         f"{move.number:>4}  ",
         (f"{'XO'[move.player - 1]:>4} {names[move.column]}", DISC_STYLES[move.player]),
         f"  {span(*bounds) if bounds else '':>7}  ",
+        (f"{_estimate(move):16}" * estimated, "italic"),
         (f"{_label(move):18}", _VERDICT_STYLES.get(_label(move), "cyan")),
         f"  {','.join(better[:3]) + ('...' if len(better) > 3 else ''):8}  ",
         (move.reason, "" if better else "dim"),

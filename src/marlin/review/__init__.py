@@ -1,11 +1,19 @@
 """Reviewing a game: a verdict on every move, the better moves, and why."""
 
 from marlin.errors import InputError
-from marlin.game.score import Bounds
+from marlin.game.score import Bounds, sign
 from marlin.position import Position, column_names
 from marlin.review.facts import is_forced
 from marlin.review.reasons import explain
-from marlin.review.report import Review, ReviewedMove, Verdict, best_columns, best_of
+from marlin.review.report import (
+    EstimatedMove,
+    Estimates,
+    Review,
+    ReviewedMove,
+    Verdict,
+    best_columns,
+    best_of,
+)
 from marlin.review.searches import Searches
 from marlin.solver import OnProgress, Solver, StopSignal
 
@@ -24,23 +32,38 @@ def review_game(
     """Review the moves of a game, finished or not, after the first `start` of them.
 
     `time_limit` is for the whole review. Out of time or stopped, it still returns, and marks what
-    is not proven.
+    is not proven. On a large board, that gets an estimate.
     """
     if not isinstance(game, Position):
         raise InputError(f"Expected a Position, such as Position('4433'), not {type(game).__name__}")
     searches = Searches(Solver() if solver is None else solver, time_limit, progress, stop)
+    searches.reserve_estimates(game, game.ply - max(start, 0))
     # From the last move back: late positions are cheap, and what they leave in the table helps the earlier.
     moves: list[ReviewedMove] = []
     position = game
     while position.ply > max(start, 0):
         column, position = column_names(game.width).index(position.moves[-1]), position.undo()
-        columns = searches.move_bounds(position)
+        columns, guesses = searches.estimate(position)
         if moves:
             columns = _narrowed(columns, column, -best_of(moves[-1].bounds))
         verdict = _verdict(position, column, columns)
         why = explain(position, column, columns, verdict, searches)
-        moves.append(ReviewedMove(position, column, columns, verdict, why))
+        moves.append(_estimated(ReviewedMove(position, column, columns, verdict, why), guesses))
     return Review(game, tuple(reversed(moves)))
+
+
+def _estimated(move: ReviewedMove, guesses: Estimates) -> ReviewedMove:
+    """The move with its estimates, which give way to what the later moves have proven."""
+
+    def within(bounds: Bounds | None, guess: float | None) -> float | None:
+        if bounds is None or guess is None:
+            return None
+        least, most = ((sign(score) + 1) / 2 for score in bounds)
+        return None if least == most else min(max(guess, least), most)
+
+    estimated = EstimatedMove(*move)
+    estimated.guesses = tuple(map(within, move.bounds, guesses))
+    return estimated if any(estimated.guesses) else move
 
 
 def _narrowed(columns: tuple[Bounds | None, ...], column: int, known: Bounds) -> tuple[Bounds | None, ...]:

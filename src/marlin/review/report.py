@@ -38,6 +38,9 @@ Motif = Literal[
     "line",
 ]
 
+Estimates = tuple[float | None, ...]
+"""For each column, the points that the mover may expect, where a win is 1. None where there is no opinion."""
+
 OUTCOME_CHANGES = ("threw away the win", "lost the draw")
 MISTAKES = ("slower win", "faster loss", *OUTCOME_CHANGES)
 PHASES = ("opening", "middle", "ending")
@@ -106,6 +109,11 @@ class ReviewedMove(NamedTuple):
         return tuple(bounds.lower if bounds and bounds.exact else None for bounds in self.bounds)
 
     @property
+    def estimates(self) -> Estimates:
+        """An opinion of each column whose outcome is not proven, from 0 to 1. No verdict rests on it."""
+        return getattr(self, "guesses", (None,) * len(self.bounds))
+
+    @property
     def score(self) -> int | None:
         """The score of the move played."""
         return self.scores[self.column]
@@ -145,6 +153,7 @@ class ReviewedMove(NamedTuple):
             "best_moves": [column + 1 for column in self.best_moves],
             "better_moves": [column + 1 for column in self.better_moves],
             "scores": list(self.scores),
+            "estimates": rounded(self.estimates),
             "verdict": self.verdict,
             "reason": self.reason,
             "motif": self.why.motif,
@@ -154,6 +163,12 @@ class ReviewedMove(NamedTuple):
             "held": list(self.held),
             "proven": self.proven,
         }
+
+
+class EstimatedMove(ReviewedMove):
+    """A move with estimates. It unpacks as any other."""
+
+    guesses: Estimates
 
 
 class Review(NamedTuple):
@@ -202,6 +217,11 @@ def rules_fields(rules: Rules) -> dict[str, Any]:
     """The rules as JSON holds them. The standard game has only its size."""
     variant = {"connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}
     return {"size": rules.size, **variant}
+
+
+def rounded(estimates: Estimates) -> list[float | None]:
+    """Estimates as JSON holds them."""
+    return [estimate and round(estimate, 3) for estimate in estimates]
 
 
 def phase_of(position: Position) -> str:

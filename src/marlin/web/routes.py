@@ -91,8 +91,21 @@ async def solve(request: Request, position: Pos, seconds: Seconds) -> schemas.Sc
 
 @router.get("/api/analysis", responses=_BUSY, response_model_exclude_unset=True)
 async def analysis(request: Request, position: Pos, seconds: Seconds) -> schemas.Analysis:
-    """The result of every column. Out of time, the bounds so far. With `time_limit=0` it never waits."""
-    return schemas.Analysis.of(position, await _column_bounds(request, position, seconds))
+    """The result of every column. Out of time, the bounds so far and, on a large board, estimates.
+
+    With `time_limit=0` it never waits.
+    """
+    searches = _searches(request)
+    known = _without_search(searches, position)
+    if seconds == 0 or all_exact(known):
+        return schemas.Analysis.of(position, known, (None,) * position.width)
+    found = await searches.run(
+        _geometry(position),
+        lambda solver, left, stop: solver.estimate(position, left, stop=stop),
+        seconds,
+        request.receive,
+    )
+    return schemas.Analysis.of(position, found.bounds, found.guesses)
 
 
 @router.get("/api/line", responses=_BUSY, response_model_exclude_unset=True)

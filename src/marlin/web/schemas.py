@@ -8,11 +8,18 @@ from marlin.game import score
 from marlin.game.score import Bounds
 from marlin.notation import svg
 from marlin.position import Position
-from marlin.review.report import Motif, Verdict, best_columns, best_of, rules_fields
+from marlin.review.report import Estimates, Motif, Verdict, best_columns, best_of, rounded, rules_fields
 from marlin.web.limits import Kind
 
 Side = Literal["X", "O"]
 Moves = Annotated[str, Field(description="The move string of the position.")]
+Guesses = Annotated[
+    list[float | None],
+    Field(
+        description="Not proven, and not scores: the points that the mover may expect of each column, where "
+        "a win is 1 and a draw 0.5. Null where the outcome is proven, or there is no estimate."
+    ),
+]
 _SIDES: dict[int, Side] = {1: "X", 2: "O"}
 
 
@@ -153,9 +160,10 @@ class Analysis(OfRules):
     best_moves: list[int] = Field(description="The columns that are proven to be best.")
     result: Result = Field(description="Of the position, under perfect play.")
     columns: list[Result | None] = Field(description="From the left. Null for a full column.")
+    estimates: Guesses
 
     @classmethod
-    def of(cls, position: Position, columns: tuple[Bounds | None, ...]) -> Self:
+    def of(cls, position: Position, columns: tuple[Bounds | None, ...], estimates: Estimates) -> Self:
         proven = all_exact(columns)
         return cls(
             moves=position.moves,
@@ -165,6 +173,7 @@ class Analysis(OfRules):
             best_moves=from_one(best_columns(columns)),
             result=Result.of(best_of(columns), position),
             columns=[Result.of(bounds, position) if bounds else None for bounds in columns],
+            estimates=rounded(estimates),
         )
 
 
@@ -197,6 +206,7 @@ class ReviewedMove(BaseModel):
     best_moves: list[int] = Field(description="The columns that are proven to be best, from the left.")
     better_moves: list[int] = Field(description="The columns that are proven to beat this move, best first.")
     scores: list[int | None] = Field(description="Of every column. A full one's is null.")
+    estimates: Guesses
     verdict: Verdict = Field(description="The judgement on the move.")
     reason: str = Field(description="Why, in words.")
     motif: Motif | None = Field(description="The kind of reason, if it has one.")

@@ -1,7 +1,8 @@
-// Drawing what the engine has proven: the status line, each column's result, and what is still open.
+// Drawing what the engine has proven: the status line, each column's result, and the estimates for what is still open.
 
 import { byId, classes, element, fill, setText } from "../dom.js";
 import { isThinking } from "../engine.js";
+import { ESTIMATE_KEY, highestOf, percent } from "../estimates.js";
 import { isAnswerHidden, isMarlinsDisc } from "../game/game.js";
 import { columnNames, lineName, squareName, threatsOf } from "../game/rules.js";
 import { state, update } from "../store.js";
@@ -47,14 +48,23 @@ function turnText(state) {
 function outlookText({ position, analysis }, shown) {
   if (position.winner) return `${lineName(position.connect)} on move ${position.ply}`;
   if (position.over) return "The board is full";
-  return shown && analysis ? analysis.result.text : "";
+  if (!shown || !analysis) return "";
+  const favourite = favouriteOf(analysis);
+  return analysis.result.text + (favourite ? `. Estimate: ${percent(favourite.estimate)} for ${position.player}` : "");
+}
+
+/** The column that looks best, unless another is proven to win, or to draw where that is more. */
+function favouriteOf({ estimates, result }) {
+  const highest = highestOf(estimates);
+  return highest && result.lower <= 0 && (result.lower < 0 || highest.estimate > 0.5) ? highest : null;
 }
 
 function unprovenText(state) {
   const stage = stageOf(state);
   if (stage === "waiting") return "Waiting for the engine.";
   const idle = state.info.limits.seconds ? "Not proven yet." : "Not proven: this server allows no time to search.";
-  return `${stage ? "Searching." : idle} Dashed results give bounds on the score.`;
+  const key = highestOf(state.analysis?.estimates) ? ` ${ESTIMATE_KEY}` : "";
+  return `${stage ? "Searching." : idle} Dashed results give bounds on the score.${key}`;
 }
 
 function scoreTile(name, column, analysis) {
@@ -66,10 +76,13 @@ function scoreTile(name, column, analysis) {
 
   const best = analysis.best_moves.includes(column);
   const [lower, upper] = [result.lower, result.upper].map(signed);
+  const estimate = analysis.estimates[column - 1];
+  const favourite = favouriteOf(analysis)?.column === column;
+  const remarks = [best && "best", estimate && `estimate ${percent(estimate)}`, favourite && "looks best"].filter(Boolean);
   return tile(
-    classes(result.outcome, best && "best", !result.proven && "unproven"),
-    `Column ${name}: ${result.text}, score ${result.proven ? lower : `${lower} to ${upper}`}${best ? ", best" : ""}`,
-    element("b", {}, WORDS[result.outcome] ?? "?"),
+    classes(result.outcome, best && "best", !result.proven && "unproven", favourite && "favourite"),
+    [`Column ${name}: ${result.text}`, `score ${result.proven ? lower : `${lower} to ${upper}`}`, ...remarks].join(", "),
+    estimate ? element("i", {}, `≈${Math.round(100 * estimate)}`, element("span", {}, "%")) : element("b", {}, WORDS[result.outcome] ?? "?"),
     result.moves_to_win && element("span", {}, `in ${result.moves_to_win}`),
     ...(result.proven ? [lower] : [lower, "to", upper]).map((text) => element("small", {}, text)),
   );
@@ -80,7 +93,7 @@ function layerText(state, names) {
   const { game, position, layers, bestLine, online, jobs } = state;
   const sentences = [];
   if (game.guessed && game.guessed === position.moves) {
-    sentences.push("Marlin ran out of time: its last move is not proven best.");
+    sentences.push("Marlin ran out of time: its last move looks best, but is not proven best.");
   }
   if (position.over) return sentences.join(" ");
   if (layers.line && !isAnswerHidden(game)) {

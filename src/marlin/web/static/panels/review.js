@@ -1,6 +1,7 @@
 // Drawing the review: accuracy, the chart, the reason for a move, the mistakes, and trying one again.
 
 import { byId, classes, element, fill, setText } from "../dom.js";
+import { highestOf, percent } from "../estimates.js";
 import { goToReviewed, showLine, tryAgain } from "../game/actions.js";
 import { isAnswerHidden, lineOf, moveExplained, reviewOf, unorderedPlies } from "../game/game.js";
 import { practiceLink, rulesQuery } from "../game/link.js";
@@ -18,6 +19,9 @@ export const changesOutcome = (move) => markOf(move) === "??";
 
 const chip = (player) => element("span", { class: `chip ${player.toLowerCase()}`, "aria-hidden": true });
 const verdict = (move) => element("span", { class: classes("verdict", changesOutcome(move) && "mistake") }, verdictOf(move));
+
+/** A stored review may have no estimates. */
+const estimateOf = (move) => move.estimates?.[move.column - 1];
 
 const canReview = (game) => game.line.length > unorderedPlies(game, game.line);
 
@@ -75,16 +79,17 @@ function summary(game) {
   const turn = deciding && `move ${deciding.number}, where ${deciding.player} ${changesOutcome(deciding) ? deciding.verdict : "changed the outcome"}.`;
   if (review.proven) return deciding ? `Decided by ${turn}` : "No move changed the outcome.";
   const open = review.moves.filter((move) => !move.proven).length;
-  const caveat = `${open} of ${review.moves.length} moves could not be fully proven in the time allowed.`;
+  const key = review.moves.some(estimateOf) ? " Dashed bars in colour are estimates." : "";
+  const caveat = `${open} of ${review.moves.length} moves could not be fully proven in the time allowed.${key}`;
   return deciding ? `${caveat} The last proven turn is ${turn}` : caveat;
 }
 
-function accuracy(player, percent) {
-  const figure = element("b", {}, percent === null ? "–" : `${Math.round(percent)}%`);
+function accuracy(player, share) {
+  const figure = element("b", {}, share === null ? "–" : `${Math.round(share)}%`);
   return element("span", { title: `${player}'s accuracy: the share of best moves` }, chip(player), `${player} `, figure);
 }
 
-/** A bar for each move: up where X wins, down where O wins, and taller for a sooner win. */
+/** A bar for each move: up where X wins, down where O wins, and taller for a sooner win. An estimate's bar is hollow. */
 function drawChart(state) {
   const { moves, chart } = state.game.review;
   const tallest = Math.max(1, ...chart.map(Math.abs));
@@ -92,13 +97,15 @@ function drawChart(state) {
     const score = chart[index];
     const kind = score === null ? "unproven" : ["o", "level", "x"][Math.sign(score) + 1];
     const result = { unproven: "not proven", o: "O wins", level: "a draw", x: "X wins" }[kind];
-    const label = `After move ${move.number}: ${result}`;
+    const estimate = estimateOf(move);
+    const label = `After move ${move.number}: ${result}${estimate ? `, estimate ${percent(estimate)} for ${move.player}` : ""}`;
+    const lead = estimate && (2 * estimate - 1) * (move.player === "X" ? 1 : -1);
     const bar = element("span");
-    bar.style.setProperty("--size", 0.2 + (0.8 * Math.abs(score)) / tallest);
+    bar.style.setProperty("--size", estimate ? Math.abs(lead) : 0.2 + (0.8 * Math.abs(score)) / tallest);
     return element(
       "button",
       {
-        class: classes("bar", kind, changesOutcome(move) && "mistake"),
+        class: classes("bar", kind, estimate && (lead < 0 ? "leans-o" : "leans-x"), changesOutcome(move) && "mistake"),
         "data-do": "reviewed",
         "data-with": move.number,
         "aria-current": move === reviewOf(state.game, state.position.moves),
@@ -125,9 +132,19 @@ function comment(state, names) {
   return [
     element("p", {}, title, verdict(move)),
     element("p", {}, move.reason.replace(" ...", "…")),
+    estimateNote(move, names),
     markOf(move) && better && element("p", { class: "hint" }, `Better: column ${better}.`),
     ...(move.line.length > 1 || hasPairing(move) ? lineTools(state, move) : []),
   ].filter(Boolean);
+}
+
+/** The move's estimate, and that of a column which looks better. Beside a proven outcome, only a mistake needs one. */
+function estimateNote(move, names) {
+  const [own, highest] = [estimateOf(move), highestOf(move.estimates)];
+  if (!highest || !(own || move.better_moves.includes(highest.column))) return null;
+  const rival = `${percent(highest.estimate)} with column ${names[highest.column - 1]}`;
+  const figures = [own && `${percent(own)} with this move`, (!own || percent(own) !== percent(highest.estimate)) && rival];
+  return element("p", { class: "estimate" }, `Estimate for ${move.player}, not proven: ${figures.filter(Boolean).join(", and ")}.`);
 }
 
 /** A reason's line joins the tree, so it is stepped through as any variation is. */
