@@ -32,8 +32,10 @@ from marlin.kernel.rules.board import (
 )
 from marlin.kernel.rules.reachable import is_reachable
 from marlin.kernel.search.checks import check_bounds
+from marlin.kernel.search.findings import learn
 from marlin.kernel.search.lookahead import network_ranks
 from marlin.kernel.search.negamax import search
+from marlin.kernel.search.outline import outline
 from marlin.kernel.search.probing import next_probe
 from marlin.kernel.search.sharing import CARRY_ON
 from marlin.kernel.search.table import LIMIT
@@ -61,9 +63,9 @@ def _take(job: Job) -> int:
 def _prepare(thread: ThreadState, root: Child, ply: int, probe: int) -> None:
     """Set a thread up for one probe."""
     thread.probe, thread.unwind_to = probe, CARRY_ON
-    # Mirror images meet in a search only if the root is nearly symmetrical.
+    # Mirror images meet in a search only if the root is nearly symmetrical, or if it is one task of many.
     lopsided = count(root.mine ^ mirrored(root.mine)) + count(root.occupied ^ mirrored(root.occupied))
-    thread.mirrors = _MIRRORS and lopsided <= 8
+    thread.mirrors = _MIRRORS and (lopsided <= 8 or thread.least_work > 0)
     # A probe far from 0 looks less far ahead, so its small subtrees begin sooner.
     horizon = CELLS - 2 * max(probe, -probe - 1)
     thread.near_from = horizon - _NEAR_PLIES
@@ -179,4 +181,4 @@ def check_batch(thread: ThreadState) -> int:
     return 1
 
 
-EXPORTS = [narrow, advise, solve_batch, analyze_batch, check_batch]
+EXPORTS = [narrow, advise, solve_batch, analyze_batch, check_batch, learn, outline]

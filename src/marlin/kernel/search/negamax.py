@@ -12,6 +12,7 @@ from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.proofs.tactics import can_hold, discs_to_win, wins_in_two
 from marlin.kernel.rules.board import CHILD_TYPE, COLUMNS, Child, all_but_one, child_in, play, win_at
 from marlin.kernel.search.checks import check_bounds, check_node
+from marlin.kernel.search.findings import record_finding, record_unfinished
 from marlin.kernel.search.lookahead import LOOKS, network_ranks
 from marlin.kernel.search.sharing import CARRY_ON, enter, interrupted, is_busy, leave
 from marlin.kernel.search.table import key_of, look_up, next_keys, place_of, prefetch_entry, remember
@@ -121,6 +122,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
         if thread.unwind_to <= ply:
             leave(thread, ply, False)
             if thread.unwind_to < ply:
+                record_unfinished(thread, child, thread.nodes - nodes)
                 return 0
             thread.unwind_to = CARRY_ON  # Another thread has finished this node: step 3 will find it.
             return search(thread, parent, ply, alpha)
@@ -134,5 +136,6 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
     lower, upper = either(best > alpha, best, lower), either(best > alpha, upper, best)
     check_bounds(lower, upper, ply)
     remember(place, lower, upper, thread.nodes - nodes_before)
+    record_finding(thread, key_of(mine, occupied), lower, upper, thread.nodes - nodes_before)
     leave(thread, ply, True)
     return best

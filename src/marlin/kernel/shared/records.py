@@ -78,6 +78,9 @@ class ThreadState(Structure):
         ("note_rows", c_int64),
         ("noted", c_int64),
         ("seed", c_int64),
+        ("findings", POINTER(c_int64)),  # see `findings`
+        ("findings_room", c_int64),  # how many more rows fit
+        ("least_work", c_int64),  # the nodes that make an entry a finding; 0 outside a long solve
     )
 
 
