@@ -50,7 +50,7 @@ def test_a_lost_scheduler_is_one_line():
             yield "1"
             scheduler.close()
 
-        with pytest.raises(MarlinError, match=r"cluster at .* failed .* run the command again"):
+        with pytest.raises(MarlinError, match=r"cluster at .* failed \(.*\)$"):
             list(Workers(scheduler=scheduler.scheduler_address).run(int, tasks()))
 
 

@@ -2,13 +2,15 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
-from marlin.cli.entries import EntryReader
+from marlin.cli.entries import Entry, EntryReader
 from marlin.cli.failures import FAILED, warn
 from marlin.cli.progress import SearchProgress
 from marlin.cli.reading import Notation
-from marlin.errors import SearchStopped
+from marlin.errors import InputError, MarlinError, SearchStopped
 from marlin.game.geometry import parse_size
 from marlin.position import Position
 from marlin.solver import Solver
@@ -31,11 +33,18 @@ class SolveJob(NamedTuple):
     every_column: bool = False
     stats: bool = False
     time_limit: float | None = None
+    checkpoint: str | None = None
+    scheduler: str | None = None
 
     def run(self) -> int:
         """Print a line for each position, and return the exit status."""
         solver, progress, status = self.settings.solver(), SearchProgress(), 0
-        for place, entry in EntryReader(self.notation, self.settings.size).read(self.arguments or ["-"]):
+        entries = EntryReader(self.notation, self.settings.size).read(self.arguments or ["-"])
+        if self.checkpoint is not None:
+            entries = _only_one(entries)
+        elif self.scheduler is not None:
+            raise InputError("--scheduler needs --checkpoint DIR, where the workers' results are kept")
+        for place, entry in entries:
             answer = self._answer(solver, entry, progress) if isinstance(entry, Position) else entry
             if not isinstance(answer, str):
                 warn(f"Error: {place}: {answer}")
@@ -44,9 +53,11 @@ class SolveJob(NamedTuple):
             sys.stdout.flush()
         return status
 
-    def _answer(self, solver: Solver, position: Position, progress: SearchProgress) -> str | SearchStopped:
+    def _answer(self, solver: Solver, position: Position, progress: SearchProgress) -> str | MarlinError:
+        if self.checkpoint is not None:
+            return self._long_answer(position, self.checkpoint)
         if self.stats:
-            solver.load(position.width, position.height)
+            solver.load(*position.rules)
         nodes, started = solver.nodes, time.perf_counter()
         try:
             with progress:
@@ -62,7 +73,37 @@ class SolveJob(NamedTuple):
         if not self.every_column:
             return str(solver.solve(position, weak=self.weak, time_limit=self.time_limit, progress=progress))
         analysis = solver.analyze(position, weak=self.weak, time_limit=self.time_limit, progress=progress)
-        return " ".join(str(FULL_COLUMN if score is None else score) for score in analysis.scores)
+        return _spaced(analysis.scores)
+
+    def _long_answer(self, position: Position, folder: str) -> str | MarlinError:
+        from pathlib import Path
+
+        from marlin.cli.jobs import SolveProgress
+        from marlin.jobs.solving.request import Request
+
+        if not folder:
+            raise InputError("--checkpoint needs the name of a folder")
+        options = self.scheduler, self.weak, self.every_column, self.time_limit
+        try:
+            with SolveProgress() as progress:
+                answer = Request(position, Path(folder), self.settings, *options).run(warn, progress)
+        except SearchStopped as stopped:
+            return MarlinError(f"{stopped}. The same command resumes")
+        stats = f" {answer.nodes} {round(answer.seconds * 1e6)}" if self.stats else ""
+        return f"{position.moves} {_spaced(answer.scores)}{stats}"
+
+
+def _spaced(scores: tuple[int | None, ...]) -> str:
+    return " ".join(str(FULL_COLUMN if score is None else score) for score in scores)
+
+
+def _only_one(entries: Iterator[Entry]) -> Iterator[Entry]:
+    first = list(islice(entries, 2))
+    if len(first) != 1:
+        raise InputError(
+            f"A checkpoint is for one position, but {'more were' if first else 'none was'} given"
+        )
+    return iter(first)
 
 
 def plain_job(arguments: list[str]) -> SolveJob | None:

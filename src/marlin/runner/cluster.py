@@ -7,8 +7,9 @@ import logging
 import pickle
 import pkgutil
 import time
+import warnings
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,7 @@ from marlin.errors import InputError, MarlinError
 
 CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 1.0
+_DELIVERY_SECONDS = 0.1
 
 
 class Cluster:
@@ -38,32 +40,49 @@ class Cluster:
         self._job = job
         self._address = address
         self._notify = notify
-        self._threads = -1
+        self._processes: dict[str, int] | None = None
+        self._messages: list[Future[Any]] = []
         self._recount_at = 0.0
 
     def capacity(self) -> int:
-        if time.monotonic() >= self._recount_at:
-            threads = sum(self._guarded(self._client.nthreads).values())
-            if threads == 0 != self._threads and self._notify:
-                self._notify(f"Waiting for a worker: start one with `dask worker {self._address}`")
-            self._threads, self._recount_at = threads, time.monotonic() + _RECOUNT_SECONDS
-        return self._threads
+        return sum(self.processes().values())
 
-    def submit(self, task: Any) -> Future[Any]:
-        future: Future[Any] = self._guarded(self._start, task)
+    def processes(self) -> dict[str, int]:
+        if self._processes is None or time.monotonic() >= self._recount_at:
+            processes = self._guarded(self._client.nthreads)
+            if not processes and self._processes != {} and self._notify:
+                self._notify(f"Waiting for a worker: start one with `dask worker {self._address}`")
+            self._processes, self._recount_at = processes, time.monotonic() + _RECOUNT_SECONDS
+        return self._processes
+
+    def submit(self, task: Any, process: str | None = None) -> Future[Any]:
+        future: Future[Any] = self._guarded(self._start, task, process)
         return future
+
+    def tell(self, message: Any, process: str) -> None:
+        self._messages = [future for future in self._messages if not future.done()]
+        self._messages.append(self._guarded(self._soon, self._tell, _sealed(self._job, message), process))
 
     def result(self, future: Future[Any]) -> Any:
         return self._guarded(future.result)
 
     def close(self) -> None:
+        wait(self._messages, _DELIVERY_SECONDS)
         self._client.close()
 
-    def _start(self, task: Any) -> Future[Any]:
+    def _start(self, task: Any, process: str | None) -> Future[Any]:
         # Not `Client.get_executor`: when a worker is lost around the moment that its result is fetched,
         # that executor mistakes the result for an error, or never answers.
-        remote = self._client.submit(pickle.loads, _sealed(self._job, task), pure=False)
-        return asyncio.run_coroutine_threadsafe(self._fetch(remote), self._client.loop.asyncio_loop)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            remote = self._client.submit(pickle.loads, _sealed(self._job, task), pure=False, workers=process)
+        return self._soon(self._fetch, remote)
+
+    def _soon(self, call: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        return asyncio.run_coroutine_threadsafe(call(*arguments), self._client.loop.asyncio_loop)
+
+    async def _tell(self, sealed: bytes, process: str) -> None:
+        await self._client.run(pickle.loads, sealed, workers=[process], on_error="ignore")
 
     async def _fetch(self, remote: Any) -> Any:
         return await self._client.gather(remote, asynchronous=True)
@@ -75,10 +94,7 @@ class Cluster:
         except MarlinError:
             raise
         except Exception as error:
-            raise MarlinError(
-                f"The cluster at {self._address} failed ({self._cause(error)}). "
-                "Finished work is kept: run the command again to resume"
-            ) from error
+            raise MarlinError(f"The cluster at {self._address} failed ({self._cause(error)})") from error
 
     def _cause(self, error: Exception) -> str:
         from distributed import KilledWorker

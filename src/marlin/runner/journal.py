@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import os
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
 
 from marlin.errors import InputError
-from marlin.system.writing import writing_to
+from marlin.system.writing import replacing, writing_to
 
 MAGIC = b"MARLIN JOURNAL 1\n"
 _FRAME = struct.Struct("<II")
@@ -27,6 +27,9 @@ class Journal:
     It resumes the file at `path` if that is of the same `job`, or of one in which `differs` finds no
     difference to name. A file that holds any other work is refused, or with `force` emptied, and
     `notify` is then told. A journal that is closed with no work in it is removed.
+
+    Before anything unreadable is dropped, `damaged` gets the bytes that are sound and the file's size,
+    and may raise. No byte is sound if the job cannot be read.
     """
 
     def __init__(
@@ -37,6 +40,7 @@ class Journal:
         force: bool = False,
         differs: Callable[[str], str | None] = str,
         notify: Callable[[str], None] = lambda note: None,
+        damaged: Callable[[int, int], None] = lambda sound, size: None,
     ) -> None:
         self.path = path
         self.job = self._own_job = job
@@ -47,7 +51,7 @@ class Journal:
         with ExitStack() as opening:
             opening.enter_context(_locked(path))
             self._file = opening.enter_context(path.open("a+b", buffering=0))
-            self._take_up(differs)
+            self._take_up(differs, damaged)
             self._open = opening.pop_all()
 
     def refuse(self, difference: str) -> None:
@@ -76,6 +80,14 @@ class Journal:
         """Add a record. Once this returns, killing the process cannot lose it."""
         self._write(_framed(record))
 
+    def rewrite(self, records: Iterable[bytes]) -> None:
+        """Put these records in place of all so far. A crash leaves the one set or the other."""
+        with replacing(self.path) as file:
+            file.write(self._head)
+            file.writelines(map(_framed, records))
+            self._file.close()  # Windows replaces no open file
+        self._file = self._open.enter_context(self.path.open("a+b", buffering=0))
+
     def discard(self) -> None:
         """Remove the journal, now that its work is safe elsewhere."""
         self._file.close()
@@ -87,9 +99,11 @@ class Journal:
             self.discard()
         self._open.close()
 
-    def _take_up(self, differs: Callable[[str], str | None]) -> None:
+    def _take_up(self, differs: Callable[[str], str | None], damaged: Callable[[int, int], None]) -> None:
+        size = self._file.seek(0, os.SEEK_END)
         self._file.seek(0)
         if not MAGIC.startswith(self._file.read(len(MAGIC))) and not self._force:
+            damaged(0, size)
             raise InputError(
                 f"{self.path} is in the way, and is no journal of this Marlin: move it, or use --force"
             )
@@ -97,13 +111,19 @@ class Journal:
         named = next(records, b"")
         head, job = MAGIC + _framed(named), named.decode(errors="replace")
         work = sum(_FRAME.size + len(record) for record in records)
+        sound = len(head) + work if named else 0
         if not work:
+            self._file.seek(0)
+            if sound < size and not self._head.startswith(self._file.read(len(self._head) + 1)):
+                damaged(sound, size)
             self.restart()
         elif head != self._head and (difference := differs(job)) is not None:
             self.refuse(difference)
         else:
+            if sound < size:
+                damaged(sound, size)
             self.job, self._head = job, head
-            self._file.truncate(len(head) + work)  # drop a torn tail, so that new records follow a good one
+            self._file.truncate(sound)  # drop a torn tail, so that new records follow a good one
 
     def _write(self, data: bytes) -> None:
         with writing_to(self.path):

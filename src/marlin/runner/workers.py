@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from marlin.solver import all_cores
+
+if TYPE_CHECKING:
+    from marlin.runner.crews import Crew, Steered
 
 _POLL_SECONDS = 0.1
 
@@ -62,6 +65,17 @@ class Workers(NamedTuple):
         with closing(self._pool(job)) as pool:
             yield from _results(pool, iter(tasks), ordered)
 
+    def crew(self, job: Steered) -> Crew:
+        """The same threads or cluster, for a caller that chooses each task as the results come in."""
+        from marlin.runner.crews import Crew, Ticketed
+
+        plain: Any = Ticketed(job)
+        if self.scheduler is None:
+            return Crew(_Threads(plain, self.threads or all_cores()))
+        from marlin.runner.cluster import Cluster
+
+        return Crew(Cluster(plain, self.scheduler, self.notify))
+
     def _pool(self, job: Job[Task, Result]) -> Pool:
         if self.scheduler is None and self.processes:
             from marlin.runner.processes import Processes
@@ -102,7 +116,13 @@ class _Threads:
     def capacity(self) -> int:
         return self._threads
 
-    def submit(self, task: Any) -> Future[Any]:
+    def processes(self) -> dict[str, int]:
+        return {"": self._threads}
+
+    def tell(self, message: Any, process: str) -> None:
+        self._job(message)
+
+    def submit(self, task: Any, process: str = "") -> Future[Any]:
         future = self._executor.submit(self._job, task)
         self._unfinished.add(future)
         return future

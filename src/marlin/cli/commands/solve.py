@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from marlin.cli.jobs import scheduler_option
 from marlin.cli.options import SECONDS, notation_options, solver_options
 from marlin.cli.solving import FULL_COLUMN, SolveJob
 
@@ -17,6 +18,10 @@ from marlin.cli.solving import FULL_COLUMN, SolveJob
 )
 @click.option("--stats", is_flag=True, help="Add the nodes searched and the microseconds taken.")
 @click.option("--time-limit", type=SECONDS, help="Give up on a position after so long.")
+@click.option(
+    "--checkpoint", metavar="DIR", help="Keep the work on one position in this folder, and resume from it."
+)
+@scheduler_option
 @notation_options
 @solver_options
 def command(**options: Any) -> None:

@@ -1,0 +1,1 @@
+"""Long solves: one position split into bounded tasks, with a checkpoint."""

@@ -1,0 +1,58 @@
+"""What a worker does in a long solve: hear the news, and run one task on the table that it keeps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+from uuid import uuid4
+
+from marlin.game.geometry import Geometry
+from marlin.solver.tasks import Findings, Report, Searcher, Task
+from marlin.system.locks import ProcessLock
+
+
+class Order(NamedTuple):
+    """A task, with the findings that its worker has yet to hear of."""
+
+    task: Task
+    news: Findings
+    least_work: int
+    """The nodes that make a finding worth sending back."""
+
+
+class Result(NamedTuple):
+    """A task's report and its findings."""
+
+    report: Report
+    findings: Findings
+    table: str
+    """Names the worker's table, so that a new and empty one can be told from the last."""
+
+
+class SearchTasks(NamedTuple):
+    """The job."""
+
+    geometry: Geometry
+    table_mb: float
+
+    def __call__(self, order: Order, begun: Callable[[Callable[[], None]], None]) -> Result:
+        searcher, table = self._shared()
+        searcher.learn(order.news)
+        return Result(*searcher.attempt(order.task, order.least_work, begun), table)
+
+    def prepare(self) -> None:
+        self._shared()
+
+    def _shared(self) -> tuple[Searcher, str]:
+        with _lock():
+            return process_searcher(*self)
+
+
+@lru_cache(maxsize=1)
+def process_searcher(geometry: Geometry, table_mb: float) -> tuple[Searcher, str]:
+    """The searcher that all threads of this process share, and its table's name."""
+    return Searcher(geometry, table_mb), uuid4().hex
+
+
+_lock = ProcessLock()
