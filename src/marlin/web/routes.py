@@ -242,7 +242,10 @@ async def _column_bounds(request: Request, position: Position, seconds: float) -
 
 
 def _needs_no_search(searches: Searches, position: Position) -> bool:
-    """Whether no search could change the choice. A lost player also weighs the replies to its moves."""
+    """Whether no search could change the choice: it wins at once, is forced, or is in the book.
+
+    A lost player also weighs the replies to its moves.
+    """
     known = _without_search(searches, position)
     best = best_columns(known)
     if best and (position.is_winning_move(best[0]) or is_forced(position, best[0])):

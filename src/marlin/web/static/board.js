@@ -13,8 +13,9 @@ const GLYPHS = { X: "M3 3l14 14M17 3L3 17", O: "M10 2a8 8 0 1 0 0 16a8 8 0 1 0 0
  *   wraps   whether the last column is next to the first: each side then shows the edge of the column beyond it
  *   discs   for each column, "X" or "O" from the bottom up
  *   ghost   whose disc a click would drop, or null if no column takes one
- *   marks   a list of {column, row} with any of: last, four (in a winning line), threats (players), step and stepper (a number and its
- *           player), label (a text), sign (a character), class (for the cell). The marks of one cell add up.
+ *   marks   a list of {column, row} with any of: last, four (in a winning line), threats (players), step and stepper
+ *           (a number and its player), label (a text), sign (a character), class (for the cell).
+ *           The marks of one cell add up.
  */
 export function createBoard(board, onColumn) {
   let drawn = null;
