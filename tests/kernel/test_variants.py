@@ -59,7 +59,8 @@ def test_random_positions(rules, count):
     expected = list((late_scores if rules.connect > 3 or small else early_scores)(rules, count))
     oracle.board_scores.cache_clear()
     positions, scores = [Position(moves, *rules) for moves, _ in expected], [score for _, score in expected]
-    assert len(set(map(sign, scores))) > 1, "the positions all end alike"
+    only_upright = rules.connect > rules.width  # Such a line can always be blocked.
+    assert (set(scores) == {0}) if only_upright else len(set(map(sign, scores))) > 1
     solver = Solver(threads=2, table_mb=16)
     assert solver.solve_many(positions) == scores
     solver.clear()
