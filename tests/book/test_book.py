@@ -6,6 +6,7 @@ import sys
 from zlib import crc32
 
 import pytest
+from running import not_on_windows
 
 from marlin import BookError, Position
 from marlin.book import Book
@@ -61,6 +62,7 @@ def test_any_wrong_length_is_an_error_on_opening(path):
             Book(path)
 
 
+@not_on_windows("way to truncate a mapped file")
 def test_truncation_after_opening_is_an_error(path):
     book = Book(path)
     os.truncate(path, 0)

@@ -36,15 +36,15 @@ def test_the_report_in_words(tmp_path):
 )
 def test_a_signal_ends_the_agent_and_keeps_the_finished_games(ending, tmp_path):
     (tmp_path / "bot.py").write_text(
-        "import time\ndef agent(obs):\n    if obs.mark == 1: return obs.board.index(0)\n"
-        f"    open({str(tmp_path / 'waiting')!r}, 'w').close()\n    time.sleep(999)\n"
+        "import os, pathlib, time\ndef agent(obs):\n    if obs.mark == 1: return obs.board.index(0)\n"
+        f"    pathlib.Path({str(tmp_path / 'pid')!a}).write_text(str(os.getpid()))\n"
+        f"    open({str(tmp_path / 'waiting')!a}, 'w').close()\n    time.sleep(999)\n"
     )
     with on_pipes("match", str(tmp_path / "bot.py"), "random", "-o", str(tmp_path / "g.txt"), *SMALL) as run:
         while not (tmp_path / "waiting").exists():
             with pytest.raises(TimeoutExpired):
                 run.process.wait(0.05)
-        children = psutil.Process(run.process.pid).children(recursive=True)
-        agent = [child for child in children if child.cmdline()[-1].endswith("host.py")][-1]
+        agent = psutil.Process(int((tmp_path / "pid").read_text()))
         interrupt(run.process) if ending == signal.SIGINT else run.process.send_signal(ending)
         assert run.process.wait(PATIENCE) == 128 + ending and not agent.is_running()
         assert (b"of 1 points so far" in run.process.stderr.read()) == (ending == signal.SIGINT)

@@ -76,7 +76,7 @@ def test_every_notation_is_read_as_an_argument_and_from_a_stream():
 
 
 def test_a_file_names_itself_in_errors(tmp_path):
-    (tmp_path / "games.txt").write_text("4433\r\n9\r\n", encoding="utf-16")
+    (tmp_path / "games.txt").write_text("4433\r\n9\r\n", encoding="utf-16", newline="")
     out, err, status = marlin("solve", "games.txt", "121212", cwd=tmp_path)
     assert (out, status) == ("4433 18\n\n121212 18\n", 1)
     assert err.splitlines()[-1].startswith("Error: games.txt, line 2: ")

@@ -1,6 +1,5 @@
 """Every kind of agent is told the rules, or is refused."""
 
-import shlex
 import sys
 
 import pytest
@@ -57,7 +56,7 @@ def test_a_kaggle_agent_is_refused_a_cylinder_before_any_move(file, solver):
 
 def test_a_program_finds_the_rules_in_its_environment(solver):
     code = "import os, sys\nfor _ in sys.stdin: print(os.environ['MARLIN_RULES'] + ': I play 2', flush=True)"
-    program = "exec:" + shlex.join([sys.executable, "-c", code])
+    program = f'exec:"{sys.executable}" -c "{code}"'
     answers = grade(program, [THREE, CYLINDER, Position("12", 5, 4)], solver=solver).answers
     assert [answer.detail for answer in answers] == [
         f"said '{rules}: I play 2'" for rules in ("5x4 connect-3", "5x4 cylinder", "5x4")

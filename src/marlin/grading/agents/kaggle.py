@@ -32,7 +32,7 @@ def unpack(archive: str, folder: Path) -> Path:
         ) from None
     if not (folder / "main.py").is_file():
         elsewhere = min(folder.rglob("main.py"), default=None)
-        found = f", but {elsewhere.relative_to(folder)}" if elsewhere else ""
+        found = f", but {elsewhere.relative_to(folder).as_posix()}" if elsewhere else ""
         raise InputError(f"{archive} has no main.py at its root, where Kaggle looks for it{found}")
     return folder / "main.py"
 
