@@ -28,7 +28,9 @@ FINDING = np.dtype([("key", "<u8", 2), ("lower", "i1"), ("upper", "i1"), ("work"
 Findings: TypeAlias = NDArray[Any]
 
 _SPLIT_SHARE = 4
+"""A position is split if it had taken this fraction of the nodes of a task that was cut short."""
 _GLANCE_SHARE = 4096
+"""Each of its moves gets this fraction first, so that what the table knows does not become a task."""
 
 
 class Task(NamedTuple):
@@ -96,22 +98,22 @@ class Searcher:
         """Run a task, and give its findings of `least_work` nodes or more. `begun` gets a way to stop it."""
         job = job_for(task.board, task.known, task.window)
         begun(lambda: setattr(job, "stop", 1))
-        worth_a_split = max(task.budget // _SPLIT_SHARE, 1)
-        recorded = min(least_work, worth_a_split)
-        # The nodes of one ply share no work, so each ply has at most so many findings.
-        rows = np.empty(((task.budget // recorded + 2) * self._geometry.cells, WORDS), np.int64)
+        recorded = min(least_work, max(task.budget // _SPLIT_SHARE, 1))
+        # Four times the usual number. The kernel drops what does not fit, which costs only time.
+        rows = np.empty((8 * (task.budget // recorded + self._geometry.cells), WORDS), np.int64)
         nodes, probe, room = self._narrow(job, task.budget, recorded, rows)
         bounds, rows = Bounds(*job.bounds), rows[room:]
         unfinished = (rows[:, LOWER] == ANY_SCORE.lower) & (rows[:, UPPER] == ANY_SCORE.upper)
         line = {
             low % 2**64 + (high % 2**64 << 64) * (self._geometry.bits > 64): spent
             for low, high, _, _, spent in rows[unfinished].tolist()
-            if spent >= worth_a_split
+            if spent >= nodes // _SPLIT_SHARE
         }
         splits: list[Split] = []
+        glance = nodes // _GLANCE_SHARE + 1
         board = task.board if nodes and bounds.lower <= probe < bounds.upper else None
         while board and not settled(bounds, task.window):
-            split, looked_at = self._split(board, probe, line, task.budget // _GLANCE_SHARE + 1)
+            split, looked_at = self._split(board, probe, line, glance)
             splits.append(split)
             nodes, probe = nodes + looked_at, -probe - 1
             board = split.moves[0].board if split.moves[0].spent else None

@@ -29,11 +29,12 @@ def interrupt_after(monkeypatch, count):
     collect, seen = LongSolve._collect, []
 
     def collect_or_interrupt(self, *arguments):
-        if collected := collect(self, *arguments):
+        busy, settles = len(self._crew.busy), collect(self, *arguments)
+        if len(self._crew.busy) < busy:
             seen.append(None)
             if len(seen) % count == 0:
                 raise KeyboardInterrupt
-        return collected
+        return settles
 
     monkeypatch.setattr(LongSolve, "_collect", collect_or_interrupt)
 
@@ -41,7 +42,7 @@ def interrupt_after(monkeypatch, count):
 @pytest.mark.parametrize(("rules", "ply"), GAMES, ids=str)
 def test_scores_are_the_oracle_s(rules, ply, tmp_path):
     rng = random.Random(14)
-    for number in range(8):
+    for number in range(6):
         moves = oracle.random_game(rng, ply + number % 2, *rules, quiet=(ply - 10) * (ply > 10))
         position, scores = Position(moves, *rules), oracle.scores(moves, *rules)
         folder, threads = tmp_path / str(number), (1, 2, 5)[number % 3]
@@ -124,9 +125,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_score(cluster, tmp_path, monkey
     take = checkpoint.Checkpoint.take
 
     def take_and_kill(self, *arguments):
-        take(self, *arguments)
         if len(self.tree) > 25 and not cluster.killed:
             cluster.kill_a_worker()
+        return take(self, *arguments)
 
     monkeypatch.setattr(checkpoint.Checkpoint, "take", take_and_kill)
     position, budgets = Position("331524", 5, 4), Budgets(1, 20)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -43,12 +44,13 @@ class Memory:
         self.nodes = 0
         self.seconds = 0.0
 
-    def take(self, report: Report, findings: Findings, source: str | None = None) -> None:
-        """Take in what a task has proven, on the table of the process `source`."""
+    def take(self, report: Report, findings: Findings, source: str | None = None) -> bool:
+        """Take in what a task has proven in the process `source`. Says whether that settles a split node."""
         self.nodes += report.nodes
         self.library.add(findings, source)
         settled = self.tree.absorb(report)
         self.library.add(findings_of((node.board, node.bounds, node.spent) for node in settled))
+        return bool(settled)
 
 
 class Checkpoint(Memory):
@@ -72,17 +74,17 @@ class Checkpoint(Memory):
             self.journal.close()
             raise
 
-    def take(self, report: Report, findings: Findings, source: str | None = None) -> None:
-        super().take(report, findings, source)  # first, as it refuses a contradiction
-        self.write(report, findings)
+    def take(self, report: Report, findings: Findings, source: str | None = None) -> bool:
+        settles = super().take(report, findings, source)  # first, as it refuses a contradiction
+        self._append(report, findings)
         if self._appended > _SPARE_BYTES:
             self.compact()
+        return settles
 
-    def write(self, report: Report, findings: Findings) -> None:
-        """Keep a task's results for the next run."""
-        record = _record([report], self.library.worth_keeping(findings), 0, self.seconds)
-        self.journal.append(record)
-        self._appended += len(record)
+    def keep(self, report: Report, findings: Findings) -> None:
+        """Keep a task's results for the next run only. Ctrl-C may have left the tree half done."""
+        self.nodes += report.nodes
+        self._append(report, findings)
 
     def compact(self, finished: bool = False) -> None:
         """Write the journal afresh, without the settled parts of the tree and the older cheap findings."""
@@ -90,28 +92,37 @@ class Checkpoint(Memory):
             self.journal.rewrite(self._snapshot(_KEPT_AT_THE_END if finished else _KEPT))
             self._appended = 0
 
+    def _append(self, report: Report, findings: Findings) -> None:
+        record = self._record([report], self.library.worth_keeping(findings))
+        self.journal.append(record)
+        self._appended += len(record)
+
     def _snapshot(self, kept: int) -> Iterator[bytes]:
         """The most valuable comes first, as reading ends at damage."""
-        goals = [self.root, *self.children.values()]
-        reports, findings = self.tree.prune(goals), self.library.thin(kept)
-        yield _record(reports, findings[:0], self.nodes, self.seconds, self.root.spent)
+        reports, findings = self.tree.prune([self.root, *self.children.values()]), self.library.thin(kept)
+        yield self._record(reports, findings[:0])
         findings = findings[np.argsort(~findings["work"], kind="stable")]
         for start in range(0, len(findings), _RECORD_FINDINGS):
-            yield _record([], findings[start : start + _RECORD_FINDINGS], 0, self.seconds)
+            yield self._record([], findings[start : start + _RECORD_FINDINGS])
+
+    def _record(self, reports: list[Report], findings: Findings) -> bytes:
+        fields = {"reports": reports, "nodes": self.nodes, "seconds": round(self.seconds, 6)}
+        return json.dumps(fields, separators=(",", ":")).encode() + b"\n" + findings.tobytes()
 
     def _replay(self, record: bytes) -> None:
         line, _, packed = record.partition(b"\n")
         try:
             fields, findings = json.loads(line), np.frombuffer(packed, FINDING)
             reports = [_report(*report) for report in fields["reports"]]
-            self.nodes += fields["nodes"]
-            self.seconds = float(fields["seconds"])
-            self.root.spent += fields["spent"]
-        except (ValueError, TypeError, KeyError):
+            totals = int(fields["nodes"]), float(fields["seconds"])
+        except (ValueError, TypeError, LookupError):
             raise InputError(f"The checkpoint {self._folder} holds a record that is not a solve's") from None
         self.library.add(findings)
         for report in reports:
             super().take(report, findings[:0])
+        self.nodes, self.seconds = totals
+        if len(reports) == 1:  # A snapshot's records have more, or none.
+            self._appended += len(record)
 
     def _admit(self, job: str) -> None:
         """Refuse another job's journal, unless its position is this one by other moves, or mirrored."""
@@ -145,12 +156,7 @@ class Checkpoint(Memory):
         )
 
 
-def _record(reports: list[Report], findings: Findings, nodes: int, seconds: float, spent: int = 0) -> bytes:
-    fields = {"reports": reports, "nodes": nodes, "spent": spent, "seconds": round(seconds, 6)}
-    return json.dumps(fields, separators=(",", ":")).encode() + b"\n" + findings.tobytes()
-
-
-def _report(board: list[int], bounds: list[int], nodes: int, splits: list[list]) -> Report:  # type: ignore[type-arg]
+def _report(board: list[int], bounds: list[int], nodes: int, splits: list[Any]) -> Report:
     def move(child: list[int], known: list[int], odds: float, spent: int) -> Move:
         return Move((child[0], child[1]), Bounds(*known), odds, spent)
 

@@ -12,9 +12,12 @@ _LEAST_KEPT = 1 << 11
 _LEAST_SHARED = 1 << 8
 
 
-def least_work(tables: int) -> int:
-    """The nodes that make a finding worth passing on. Each goes to all tables, so more need more."""
-    return max(_LEAST_SHARED, 16 * tables**2) if tables > 1 else _LEAST_KEPT
+def least_work(tables: int, budget: int) -> int:
+    """The nodes that make a finding worth passing on, where tasks have this budget.
+
+    Every table hears of every other's findings, so the bar rises with the square of their number.
+    """
+    return max(_LEAST_SHARED, min(16 * tables**2, budget // 8)) if tables > 1 else _LEAST_KEPT
 
 
 class Library:

@@ -97,5 +97,5 @@ class Request(NamedTuple):
                     solve.settle(goal, self._window, partial(progress, column))
             except KeyboardInterrupt:
                 for result in solve.interrupt():
-                    checkpoint.write(result.report, result.findings)
+                    checkpoint.keep(result.report, result.findings)
                 raise

@@ -16,14 +16,19 @@ from marlin.solver.tasks import Task
 
 _LOYALTY = 0.5
 """How much less likely to be needed a task may be, as a logarithm, if it is where the worker last was."""
-_RAMP = 8
+_RAMP = 4
+"""A task may take the work so far, divided by this many times the seats."""
 
 
 class Budgets(NamedTuple):
     """The nodes that a task may take. Tasks start small, so that every worker soon has one."""
 
-    least: int = 1 << 18
-    most: int = 1 << 23
+    least: int = 1 << 20
+    most: int = 1 << 24
+
+    def most_for(self, seats: int) -> int:
+        """The largest budget. Many seats get longer tasks, so that one scheduler can keep up with them."""
+        return self.most * min(max(seats // 8, 1), 8)
 
 
 class _Running(NamedTuple):
@@ -64,12 +69,10 @@ class Scheduler:
             window = Bounds(probe, probe + 1)
             trail.add(node)
         self._trails[seat], self._running[seat] = trail, _Running(node, window)
-        node.running = True
+        node.running, self._tree.crowding = True, 1 / seats
         self._tree.refresh([node])
-        least, most = self._budgets
-        return Task(
-            node.board, node.bounds, window, min(max(self._goal.spent // (_RAMP * seats), least), most)
-        )
+        budget = max(self._goal.spent // (_RAMP * seats), self._budgets.least)
+        return Task(node.board, node.bounds, window, min(budget, self._budgets.most_for(seats)))
 
     def release(self, seat: Seat) -> None:
         """Note that a seat's task has ended or is lost, if it is one of this scheduler's."""

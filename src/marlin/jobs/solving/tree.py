@@ -19,8 +19,6 @@ from marlin.solver.tasks import Board, Move, Report, Split
 
 _DOUBT = 1.0
 """What each move that has failed takes off the log odds of the rest."""
-_CROWDING = 0.02
-"""What it costs to work beside another worker, for each ply of their common line."""
 
 
 class Node:
@@ -76,6 +74,11 @@ class Tree:
     def __init__(self, geometry: Geometry) -> None:
         self._geometry = geometry
         self._nodes: dict[int, Node] = {}
+        self.crowding = 0.0
+        """What a leaf's `need` loses for each ply that its line shares with a running task's.
+
+        Workers that are close meet the same positions before either can tell the other.
+        """
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -123,7 +126,7 @@ class Tree:
                 for child, odds, need in node.open_moves():
                     node.busy |= child.busy
                     node.odds, node.need = max(node.odds, odds), max(node.need, need)
-                node.need -= _CROWDING * node.busy
+                node.need -= self.crowding * node.busy
                 if node.parents:
                     plies.setdefault(ply - 1, {}).update(dict.fromkeys(node.parents))
         return newly_settled
@@ -131,7 +134,7 @@ class Tree:
     def prune(self, roots: Iterable[Node]) -> list[Report]:
         """Forget all that no open question under these roots needs. Returns reports that rebuild the rest."""
         kept, splits = dict.fromkeys(roots), []
-        reports = [Report(root.board, root.bounds, 0) for root in kept]
+        reports = [Report(root.board, root.bounds, root.spent) for root in kept]
         waiting = list(kept)
         for node in waiting:
             if node.probe is not None and node.is_open(node.probe):
