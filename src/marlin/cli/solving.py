@@ -57,7 +57,7 @@ class SolveJob(NamedTuple):
         if self.checkpoint is not None:
             return self._long_answer(position, self.checkpoint)
         if self.stats:
-            solver.load(*position.rules)
+            solver.load(*position.rules, estimates=False)
         nodes, started = solver.nodes, time.perf_counter()
         try:
             with progress:
