@@ -33,7 +33,9 @@ def main(sizes: tuple[str, ...], page: Path) -> None:
     nodes = {size: int(count.replace(",", "")) for size, count in reversed(rows)}
     largest = sorted(nodes, key=nodes.__getitem__)[-HELD_OUT:]
     smaller = {size: count for size, count in nodes.items() if size not in largest}
-    print_row(["Log of the nodes, linear in", *sizes, f"The {HELD_OUT} largest against a fit without them"], True)
+    print_row(
+        ["Log of the nodes, linear in", *sizes, f"The {HELD_OUT} largest against a fit without them"], True
+    )
     for name, model in MODELS.items():
         misses = [nodes[size] for size in largest] / predict(model, smaller, largest)
         guesses = (f"{guess:.0e}" for guess in predict(model, nodes, list(sizes)))

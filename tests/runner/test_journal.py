@@ -28,6 +28,21 @@ def test_a_crash_at_any_byte_keeps_the_whole_records(path):
             assert list(journal.records()) == [*whole, b"next"]
 
 
+def test_a_rewrite_replaces_all_records_or_none(path):
+    def interrupted():
+        yield b"half"
+        raise KeyboardInterrupt
+
+    with closing(Journal(path, "job")) as journal:
+        with pytest.raises(KeyboardInterrupt):
+            journal.rewrite(interrupted())
+        journal.append(b"next")
+        assert list(journal.records()) == [*RECORDS, b"next"]
+        journal.rewrite([b"all"])
+        journal.append(b"last")
+    assert list(read_journal(path, "job")) == [b"all", b"last"]
+
+
 def test_reading_ends_at_damage(path):
     path.write_bytes(path.read_bytes().replace(b"second", b"secund"))
     assert list(read_journal(path, "job")) == [b"first"]

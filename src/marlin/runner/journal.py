@@ -82,11 +82,13 @@ class Journal:
 
     def rewrite(self, records: Iterable[bytes]) -> None:
         """Put these records in place of all so far. A crash leaves the one set or the other."""
-        with replacing(self.path) as file:
-            file.write(self._head)
-            file.writelines(map(_framed, records))
-            self._file.close()  # Windows replaces no open file
-        self._file = self._open.enter_context(self.path.open("a+b", buffering=0))
+        self._file.close()  # Windows replaces no open file
+        try:
+            with replacing(self.path) as file:
+                file.write(self._head)
+                file.writelines(map(_framed, records))
+        finally:
+            self._file = self._open.enter_context(self.path.open("a+b", buffering=0))
 
     def discard(self) -> None:
         """Remove the journal, now that its work is safe elsewhere."""

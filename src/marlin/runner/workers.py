@@ -128,7 +128,7 @@ class _Threads:
         return future
 
     def result(self, future: Future[Any]) -> Any:
-        self._unfinished.remove(future)
+        self._unfinished.discard(future)
         return future.result()
 
     def close(self) -> None:

@@ -104,6 +104,10 @@ def test_little_is_lost_with_the_table(tmp_path, monkeypatch):
     assert resumed.nodes < 1.5 * whole.nodes
 
 
+def test_a_table_need_not_fit_on_the_machine_that_only_schedules(tmp_path):
+    assert Request(Position(), tmp_path, Settings(table_mb=10**8), "unused").run().scores == (1,)
+
+
 def test_a_finished_checkpoint_answers_without_a_search(tmp_path):
     first = request(Position("3315", 5, 4), tmp_path).run()
     again = request(Position("3315", 5, 4), tmp_path).run()

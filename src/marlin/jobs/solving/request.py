@@ -71,7 +71,7 @@ class Request(NamedTuple):
 
     def _known(self) -> dict[int | None, Bounds]:
         """What the rules and the book say of the position, under None, or of that after each column."""
-        solver = self.settings.solver()
+        solver = self.settings._replace(table_mb=None).solver()  # The table may be another machine's.
         if self.every_column:
             moves = solver.move_bounds(self.position, time_limit=0)
             return {c: -bounds for c in bitboards(self.position)[0].centre_first if (bounds := moves[c])}
