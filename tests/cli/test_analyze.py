@@ -87,3 +87,19 @@ def test_out_of_time_nothing_passes_for_proven():
 def test_colour_on_a_terminal(environment, coloured):
     with on_terminal("analyze", "121212", **environment) as talk:
         assert bool(re.search(r"\x1b\[[\d;]*9[13]m", talk.until("Best line"))) == coloured
+
+
+def test_an_estimate_stands_beside_what_is_not_proven_and_is_never_a_score():
+    arguments = "4455", "--size", "9x7", "--table-mb", "32", "--time-limit", "0.05"
+    found = analyze(*arguments)
+    assert found["scores"] is None and found["estimates"][2] is None and 0 < found["estimates"][8] < 1
+    out = marlin("analyze", *arguments).out
+    assert re.search(r"^ +9 +\S+  Not proven  \(estimate: \d\d?% for X\)$", out, re.MULTILINE)
+    assert re.search(r"^ +3 +\S+  X wins( in 2 moves)?(  \(best\))?$", out, re.MULTILINE)
+    assert "estimates" not in analyze("4433", "--time-limit", "60")
+
+
+def test_a_variant_is_analysed_and_named():
+    found = analyze("1122", "--size", "5x4", "--connect", "3", "--time-limit", "60")
+    assert (found["size"], found["connect"], found["cylinder"]) == ("5x4", 3, False)
+    assert found["scores"] == list(oracle.scores("1122", 5, 4, 3))

@@ -53,3 +53,19 @@ def test_a_terminal_gets_colour_and_ctrl_c_keeps_the_moves():
         game.send("\x03")
         game.until("Moves: 44")
         assert game.process.wait(30) == 130
+
+
+def test_a_game_keeps_its_rules():
+    out, _, status = marlin(
+        "play", "1122", "--level", "8", "--connect", "3", "--no-review", *SMALL, stdin="?\n3\n"
+    )
+    assert status == 0 and "3  X wins in 1 move  (best)" in out and "X won on move 5. You win!" in out
+    out, _, status = marlin(
+        "play", "115522", "--as", "o", "--level", "8", "--cylinder", "--no-review", *SMALL
+    )
+    assert status == 0 and re.search(r"Marlin plays [34]\n", out) and "Marlin wins" in out
+
+
+def test_on_a_large_board_a_hint_has_estimates():
+    out, _, _ = marlin("play", "--size", "9x7", "--table-mb", "32", "--time-limit", "0.05", stdin="?\n")
+    assert len(re.findall(r"^  \d  Not proven  \(estimate: \d\d?% for X\)$", out, re.MULTILINE)) == 9

@@ -6,7 +6,7 @@ from random import Random
 import oracle
 import pytest
 
-from marlin import GameOverError, InputError, Position, Solver
+from marlin import Bounds, Choice, GameOverError, InputError, Position, Solver
 from marlin.player import _HABITS, LEVELS, Player
 
 
@@ -146,3 +146,38 @@ def test_bad_arguments():
         Player(time_limit=-1)
     with pytest.raises(GameOverError, match="X won"):
         Player(1).choose(Position("4433221"))
+
+
+@pytest.mark.parametrize("level", [5, 6, 7, 8])
+def test_a_win_in_one_needs_no_search_on_any_board(level):
+    solver = Solver(threads=1, table_mb=32)
+    player = Player(level, seed=1, solver=solver, time_limit=600)
+    for position, wins in (Position("445566", 9, 7), {2, 6}), (Position("117766", cylinder=True), {1, 4}):
+        choices = [player.choose(position) for _ in range(20)]
+        assert {choice.column for choice in choices} == wins and all(choice.proven for choice in choices)
+    assert solver.nodes == 0
+
+
+def test_on_a_large_board_a_proven_move_does_not_wait_for_its_equals():
+    player = Player(seed=1, solver=Solver(threads=1, table_mb=32), time_limit=3600)
+    assert player.choose(Position("12121", 9, 7))[:2] == (0, True)
+    choice = player.choose(Position("4455", 9, 7))
+    assert choice.column in (2, 5) and choice.proven
+
+
+def test_on_a_large_board_a_higher_level_leaves_more_to_the_judgement(monkeypatch):
+    solver, asked = Solver(threads=1, table_mb=32), []
+    # Here no horizon past 6 moves is within reach, whatever the speed of the machine.
+    monkeypatch.setattr(
+        "marlin.player.search.score_within",
+        lambda _, position, window, *rest: Bounds(-30, window.lower if window.lower >= 26 else 30),
+    )
+    monkeypatch.setattr(
+        solver, "best_move", lambda *_, **__: asked.append(level) or Choice(4, False, -9, 9, 0)
+    )
+    for level in range(4, 9):
+        player = Player(level, seed=1, solver=solver, time_limit=1)
+        for _ in range(60):
+            player.choose(Position("", 9, 7))
+    counts = [asked.count(level) for level in range(4, 9)]
+    assert counts[0] == 0 and counts[-1] == 60 and all(fewer < more for fewer, more in pairwise(counts))

@@ -264,7 +264,7 @@ class Solver:
         judged = has_judgement(geometry, self._book(geometry))
         self._engine(geometry).prepare()
         if estimates and judged:
-            self._judge(geometry).prepare()
+            self._judge(geometry)
 
     def stop(self) -> None:
         """End every search that is running on this solver. Later ones are not affected."""
@@ -355,9 +355,13 @@ class Solver:
         return self._keep(self._engines, engine)
 
     def _judge(self, geometry: Geometry) -> Judge:
+        if judge := self._judges.get(geometry):
+            return judge
         from marlin.kernel.host.judge import Judge
 
-        return self._judges.get(geometry) or self._keep(self._judges, Judge(geometry))
+        judge = Judge(geometry)
+        judge.prepare()
+        return self._keep(self._judges, judge)
 
     def _keep(self, kept: dict[Geometry, _Loaded], engine: _Loaded) -> _Loaded:
         """Make room for an engine. If another thread was quicker, that one's is returned."""

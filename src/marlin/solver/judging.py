@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _SMALL_CELLS = 30  # such a board is solved from empty in moments
 _REACH, _REACH_PER_DOUBLING = 39, 1.5  # the empty cells that a second may well prove, and twice as long
-_SHARE_IN_REACH, _SHARE_BEYOND = 0.15, 0.75
+_SHARE_IN_REACH, _SHARE_BEYOND = 0.15, 0.8
 _AMPLE_SECONDS = 1.0  # Beyond this, time does more for a proof than for an estimate.
 _LEAST_DOUBT = 0.01
 
@@ -91,15 +91,21 @@ class Judging:
             return choice
         self._watch.kept_back = 0.0
         rivals = _rivals(narrowing.columns, choice.column)
-        if len(rivals) > 1 and choice.lower <= 0 and (values := self._values(narrowing, rivals, False)):
-            column, value = next(iter(values.items()))
-            if value > 0 or choice.lower < 0:  # A proven draw is not given up for a doubtful game.
-                choice = choice._replace(column=column, lower=rivals[column].lower)
-        # The judgement ends early when it sees a result, and then a proof is often near. Starting anew
-        # costs little, as the table has the steps so far, and finds the move that one search would have.
-        if not self._watch.expired() and (second := self._narrowing().choose(hurried)).proven:
-            return second
-        return choice._replace(nodes=self._watch.nodes)
+        values = self._values(narrowing, rivals, False) if len(rivals) > 1 and choice.lower <= 0 else {}
+        if not self._watch.expired():
+            # The judgement ends early when it sees a result, and then a proof is often near. Starting anew
+            # costs little, as the table has the steps so far, and finds the move that one search would.
+            second = self._narrowing()
+            if (choice := second.choose(hurried)).proven:
+                return choice
+            narrowing.learn_from(second)
+            choice = narrowing.choice_of(narrowing.favourite())
+        rivals = _rivals(narrowing.columns, choice.column)
+        column = next((column for column in values if column in rivals), None)
+        # A proven win is not given up, nor a proven draw for a game that looks worse.
+        if column is None or choice.lower > 0 or (choice.lower == 0 and values[column] <= 0):
+            column = choice.column
+        return narrowing.choice_of(column)
 
     def estimate(self) -> Estimate:
         """What can be proven of each move, and the chances of those whose outcome cannot."""

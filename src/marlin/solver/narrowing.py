@@ -89,14 +89,24 @@ class Narrowing:
                 for column in sorted(order, key=lambda column: -self._moves[column].lower):
                     if self._beats(column, probe):
                         break
-        column = self._favourite(order)
+        return self.choice_of(self._favourite(order))
+
+    def choice_of(self, column: int) -> Choice:
+        """A move with what is proven of it, once `prove_moves` or `choose` has run."""
         return Choice(
             column, self._is_best(column), self._moves[column].lower, self.score.upper, self._watch.nodes
         )
 
     def favourite(self) -> int:
-        """The best-supported move, once `prove_moves` has run."""
+        """The best-supported move, once `prove_moves` or `choose` has run."""
         return self._favourite(list(self._moves))
+
+    def learn_from(self, other: Narrowing) -> None:
+        """Add what other work on the same position has proven of its moves."""
+        for column, (lower, upper) in other._moves.items():
+            known = self._moves[column]
+            self._moves[column] = Bounds(max(known.lower, lower), min(known.upper, upper))
+        self.score = _best_of(self.score, self._moves)
 
     def report_as_it_stands(self) -> None:
         """Keep the progress coming, with these bounds, while another search has the watch."""
