@@ -1,13 +1,12 @@
 """Train the networks behind estimates, on games played here, and write their files.
 
-    python tuning/evaluation.py                   # every shipped size, from the networks that order moves
+    python tuning/evaluation.py                   # every shipped size, anew
     python tuning/evaluation.py 9x8 --rounds 10   # one size, from its own network or the nearest
 
 Each round plays games with the network so far, and trains it towards what a shallow search and the rest
 of the game made of each move: TD(lambda). The first network has learnt the endgame from exact searches.
 """
 
-import time
 from collections import deque
 
 import click
@@ -21,11 +20,18 @@ from marlin.kernel.shared import weights
 from marlin.kernel.shared.records import Job
 from marlin.kernel.shared.sites import STATES
 from marlin.kernel.shared.values import INFINITE, PLY, UNIT
-from marlin.kernel.shared.weights import CLIP, EVALUATION, ONE, OUTPUT_ONE, UNITS
+from marlin.kernel.shared.weights import CLIP, EVALUATION, ONE, ORDERING, OUTPUT_ONE, UNITS
 
 NOTES = 600_000  # a round's
 ROUNDS_KEPT = 6
-LAMBDA = 0.75
+LAMBDA = 0.85
+
+FIRST = 9, 7  # Its network starts from the one that orders moves, and the others start from its.
+RECIPE = {
+    "9x7": ((23, 0.003, 12), (40, 0.003, 24), (12, 0.0015, 24)),
+    "8x8": ((36, 0.003, 20), (24, 0.002, 24)),
+}
+"""For each stage: the rounds, the first step size, and the depth of the search after each move."""
 
 
 @compiled
@@ -76,7 +82,7 @@ def add_gradient(states, targets, mirror, rows, gradient, inputs, hidden, back):
 
 def play(size: Geometry, network: bytes, depth: int, rng: np.random.Generator) -> np.ndarray:
     """A round's notes. The last word of each holds its target."""
-    judge = Judge(size, program="marlin.kernel.judgement.selfplay")
+    judge = Judge(size, program="marlin.kernel.judgement.selfplay", without=())
     judge.use(weights.read_features(size), network)
     notes = np.empty((NOTES, weights.state_bytes(size) // 8 + 1), np.int64)
     with judge.thread(Job(depth=depth)) as state:
@@ -93,8 +99,8 @@ def play(size: Geometry, network: bytes, depth: int, rng: np.random.Generator) -
     return notes
 
 
-def fit(size: Geometry, network: bytes, rounds: int, rate: float, depth: int, seed: int) -> None:
-    """Train a network further. The step size falls to a tenth, and the file is written after each round."""
+def fit(size: Geometry, network: bytes, rounds: int, rate: float, depth: int, seed: int) -> bytes:
+    """Train a network further, and write its file. The step size falls to a tenth."""
     rng, kept = np.random.default_rng([seed, size.width, size.height]), deque(maxlen=ROUNDS_KEPT)
     rows, gradient, mean, square, spare = zeros(5, len(scales(size)), UNITS)
     rows[:] = np.frombuffer(network, np.int8).reshape(-1, UNITS) / scales(size)
@@ -106,32 +112,36 @@ def fit(size: Geometry, network: bytes, rounds: int, rate: float, depth: int, se
         return add_gradient(batch.view(np.uint8), targets, mirror, rows, gradient, *scratch) / count
 
     for number in range(rounds):
-        t0 = time.process_time()
         kept.append(play(size, network, depth, rng))
-        t1 = time.process_time()
-        click.echo(f", squared error before training {squared_error(kept[-1], 20_000):.4f}", nl=False)
+        click.echo(f", squared error on them {squared_error(kept[-1], 20_000):.4f}")
         gradient[:] = 0
         steps = 2 * NOTES // BATCH
         for step in range(steps):
-            e = sum(squared_error(notes, BATCH // len(kept)) for notes in kept) / len(kept)
+            for notes in kept:
+                squared_error(notes, BATCH // len(kept))
             now = rate * (1 - 0.9 * (number + step / steps) / rounds) * min((number * steps + step) / 50, 1)
             for part, one in ((slice(-STATES), ONE), (slice(-STATES, None), OUTPUT_ONE)):
                 tables = (table[part].ravel() for table in (rows, gradient, mean, square))
                 adam_step(*tables, real(now * ONE / one), real(127 / one))
         network = np.rint(rows * scales(size)).astype(np.int8).tobytes()
-        weights.write(f"{size}{EVALUATION}", network)
-        print(f" seen {e:.4f} play {t1 - t0:.1f} train {time.process_time() - t1:.1f}", flush=True)
+    weights.write(f"{size}{EVALUATION}", network)
+    return network
 
 
 @click.command(help=__doc__)
 @click.argument("sizes", nargs=-1)
-@click.option("--rounds", default=10)
-@click.option("--rate", default=0.003, help="The first step size.")
-@click.option("--depth", default=PLY, help=f"Of the search after each move, in {PLY}ths of a ply.")
+@click.option("--rounds", default=24, help=f"For the sizes named. Each has {NOTES:,} moves.")
 @click.option("--seed", default=1)
-def main(sizes: tuple[str, ...], rounds: int, rate: float, depth: int, seed: int) -> None:
+def main(sizes: tuple[str, ...], rounds: int, seed: int) -> None:
     for size in map(parse_size, sizes):
-        fit(size, weights.read_network(size, kind=EVALUATION), rounds, rate, depth, seed)
+        fit(size, weights.read_network(size, kind=EVALUATION), rounds, 0.002, 3 * PLY, seed)
+    for name, stages in {} if sizes else RECIPE.items():
+        size = parse_size(name)
+        network = weights.read_network(
+            size, FIRST, ORDERING if (size.width, size.height) == FIRST else EVALUATION
+        )
+        for number, stage in enumerate(stages):
+            network = fit(size, network, *stage, seed + number)
 
 
 if __name__ == "__main__":

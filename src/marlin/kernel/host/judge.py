@@ -11,9 +11,9 @@ from marlin.game.score import Bounds
 from marlin.kernel.host.engine import Board, Engine, job_for, pointer_to
 from marlin.kernel.host.watch import Watch
 from marlin.kernel.shared.values import PLY, value_in
-from marlin.kernel.shared.weights import EVALUATION
+from marlin.kernel.shared.weights import EVALUATION, has_evaluation
 
-_TABLE_MB = 16
+_TABLE_MB = 32
 _QUICK_NODES = 2000  # a millisecond or two, which a search gets even when its time is up
 
 
@@ -23,7 +23,9 @@ class Judge(Engine):
     network_kind = EVALUATION
 
     def __init__(self, geometry: Geometry, **build: Any) -> None:
-        super().__init__(geometry, _TABLE_MB, **{"program": "marlin.kernel.judgement.driver", **build})
+        build.setdefault("program", "marlin.kernel.judgement.driver")
+        build.setdefault("without", () if has_evaluation(geometry) else ("network",))
+        super().__init__(geometry, _TABLE_MB, **build)
         self._near_size = 0
 
     def values(
@@ -31,7 +33,7 @@ class Judge(Engine):
     ) -> dict[int, int]:
         """The value of each safe move among `columns`, when the watch expires or all is decided.
 
-        The mover must have no win at once. Without `every_move`, only the first, the best, is up to date.
+        None of them may win at once. Without `every_move`, only the first, the best, is up to date.
         """
         verdicts = array("q", [0]) * self.geometry.width
         job = job_for(board, Bounds(0, 0), Bounds(0, 0))

@@ -1,4 +1,4 @@
-"""An evaluation for any rules, which counts open lines and threats. The variants have no network."""
+"""An evaluation for any rules, which counts open lines and threats."""
 
 from marlin.kernel.machine.bits import Bits, count
 from marlin.kernel.machine.primitives import kernel

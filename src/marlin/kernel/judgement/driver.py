@@ -84,7 +84,7 @@ def _deepen_best(thread: ThreadState, root: Child, ply: int, columns: int, numbe
 def judge(thread: ThreadState) -> int:
     """Deepen the verdicts on the job's columns of its one board, until they are decided or it is stopped.
 
-    The mover must have no win at once. A move that is not safe gets no verdict.
+    None of them may win at once. A move that is not safe gets no verdict.
     """
     job, glances = thread.job, per_column()
     mine, occupied = board_at(job.boards, 0), board_at(job.boards, 1)

@@ -1,7 +1,7 @@
 """The value of each move at a glance: by the rules or a pairing where they decide, else by a network.
 
 The network has the sites and the shape of the one that orders moves, with weights of its own and one
-output in use. `tuning/evaluation.py` trains it.
+output in use. `tuning/evaluation.py` trains it. Where there is none, `counting` takes its place.
 """
 
 from marlin.kernel.judgement.counting import counted_value
@@ -10,7 +10,7 @@ from marlin.kernel.machine.memory import WORDS_TYPE, Words, record
 from marlin.kernel.machine.numbers import clipped, row, weighted_squares
 from marlin.kernel.machine.octets import set_byte
 from marlin.kernel.machine.primitives import Int, kernel, routine
-from marlin.kernel.machine.target import GEOMETRY, uses
+from marlin.kernel.machine.target import uses
 from marlin.kernel.ordering.features import SITES, is_forcing, look_at, view_at, with_move, with_question
 from marlin.kernel.ordering.ranks import role_of
 from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
@@ -20,7 +20,7 @@ from marlin.kernel.shared.sites import OUTPUTS, STATES
 from marlin.kernel.shared.values import DECIDED, SUREST, UNIT
 from marlin.kernel.shared.weights import CLIP, ONE, OUTPUT_ONE
 
-_LEARNED = uses("network") and not GEOMETRY.rules.is_variant
+_LEARNED = uses("network")
 _TO_VALUE = (ONE * ONE * OUTPUT_ONE // UNIT).bit_length() - 1
 
 

@@ -1,6 +1,6 @@
 """Games of the judgement against itself, noted for `tuning/evaluation.py`. Only that compiles this."""
 
-from marlin.kernel.judgement.driver import judge, value_of
+from marlin.kernel.judgement.driver import value_of
 from marlin.kernel.judgement.evaluation import describe, evaluate
 from marlin.kernel.judgement.search import after, highest
 from marlin.kernel.machine.bits import columns_with, count, each
@@ -71,4 +71,4 @@ def play_game(thread: ThreadState) -> int:
     return 1
 
 
-EXPORTS = [play_game, judge]
+EXPORTS = [play_game]

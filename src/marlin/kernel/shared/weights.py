@@ -96,6 +96,19 @@ def spread_features(features: tuple[int, ...], width: int) -> array[int]:
     return spread
 
 
+def fitted_sizes(kind: str) -> list[tuple[int, int]]:
+    """The sizes that have a network of their own."""
+    names = [name.removesuffix(kind) for name in os.listdir(FOLDER) if name.endswith(kind)]
+    return [(int(width), int(height)) for width, height in (name.split("x") for name in names)]
+
+
+def has_evaluation(geometry: Geometry) -> bool:
+    """Whether a network can value a game's moves. It is poor on a board larger than its own."""
+    return not geometry.rules.is_variant and any(
+        geometry.width <= width and geometry.height <= height for width, height in fitted_sizes(EVALUATION)
+    )
+
+
 def nearest_fitted(size: tuple[int, int], kind: str = ORDERING) -> tuple[int, int]:
     """The size most like this one that has a network. A larger one, of the same parity in height, is best."""
 
@@ -103,8 +116,7 @@ def nearest_fitted(size: tuple[int, int], kind: str = ORDERING) -> tuple[int, in
         gaps = fitted[0] - size[0], fitted[1] - size[1]
         return sum(max(gap, -2 * gap) for gap in gaps) + gaps[1] % 2, *fitted
 
-    names = [name.removesuffix(kind) for name in os.listdir(FOLDER) if name.endswith(kind)]
-    return min(((int(w), int(h)) for w, h in (name.split("x") for name in names)), key=unlikeness)
+    return min(fitted_sizes(kind), key=unlikeness)
 
 
 def read_network(geometry: Geometry, fitted: tuple[int, int] | None = None, kind: str = ORDERING) -> bytes:
