@@ -103,3 +103,4 @@ def test_a_variant_is_analysed_and_named():
     found = analyze("1122", "--size", "5x4", "--connect", "3", "--time-limit", "60")
     assert (found["size"], found["connect"], found["cylinder"]) == ("5x4", 3, False)
     assert found["scores"] == list(oracle.scores("1122", 5, 4, 3))
+    assert "X to move (5x4 connect-3)" in marlin("analyze", "1122", "--size", "5x4", "--connect", "3").out

@@ -138,5 +138,8 @@ def test_bad_arguments(solver):
     for time_limit in None, float("inf"), float("nan"), -1, "1":
         with pytest.raises(InputError, match="time limit"):
             solver.estimate(OPEN_TWO, time_limit)
+    for method in solver.estimate, solver.best_move:
+        with pytest.raises(InputError, match="Expected a Position"):
+            method("4433")
     with pytest.raises(GameOverError):
         solver.estimate(Position("4433221", 9, 7))

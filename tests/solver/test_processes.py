@@ -21,7 +21,8 @@ solver = Solver(book=False, threads=2)
 with contextlib.suppress(SearchStopped):
     solver.solve(Position(), time_limit=0.02)
 with contextlib.ExitStack() as held:  # as if another thread were in each of these at the fork
-    for lock in [solver._lock, *cache._locks.values(), *(e._growing for e in solver._engines.values())]:
+    equipment = solver._equipment
+    for lock in [equipment.lock, *cache._locks.values(), *(e._growing for e in equipment.engines.values())]:
         held.enter_context(lock())
     if not os.fork():
         signal.alarm({PATIENCE // 2})

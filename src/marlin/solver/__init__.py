@@ -8,28 +8,26 @@ from contextlib import contextmanager
 from functools import partial
 from math import inf
 from operator import index
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
-from marlin.book import Book, shipped_book
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry, geometry_of
 from marlin.game.score import Bounds, sign
 from marlin.position import Position, batch_bitboards, bitboards, require_unfinished
 from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
-from marlin.solver.judging import Judging, SplitWatch, has_judgement
+from marlin.solver.equipment import Equipment
+from marlin.solver.equipment import default_table_mb as default_table_mb
+from marlin.solver.judging import Judging, SplitWatch
 from marlin.solver.known import scores_from
 from marlin.solver.narrowing import ANY_OUTCOME, ANY_SCORE, Narrowing, settled
-from marlin.system.locks import ProcessLock
 
 if TYPE_CHECKING:
-    from marlin.kernel.host.engine import Board, Engine
+    from marlin.kernel.host.engine import Board
     from marlin.kernel.host.judge import Judge
     from marlin.kernel.host.watch import Watch
     from marlin.solver.batches import Labels
 
 MAX_THREADS = 512
-_TABLES_KEPT = 2
-_Loaded = TypeVar("_Loaded", bound="Engine")
 
 OnProgress: TypeAlias = Callable[[Progress], None] | None
 
@@ -69,14 +67,9 @@ class Solver:
 
             require_memory(table_mb)
         self._threads = index(threads) if threads else all_cores()
-        self._table_mb = table_mb
-        self._own_book = None if book is None or isinstance(book, bool) else Book(book)
-        self._use_shipped_book = book is True
-        self._engines: dict[Geometry, Engine] = {}
-        self._judges: dict[Geometry, Judge] = {}
-        self._lock = ProcessLock()
+        self._equipment = Equipment(table_mb, book)
         self._nodes = self._stops = 0
-        path = self._own_book and os.path.abspath(self._own_book.path)
+        path = self._equipment.own_book and os.path.abspath(self._equipment.own_book.path)
         self._settings = {"threads": threads, "table_mb": table_mb, "book": path or book}
 
     def __reduce__(self) -> tuple[Callable[[], Solver], tuple[()]]:
@@ -90,7 +83,7 @@ class Solver:
     @property
     def table_mb(self) -> float | None:
         """The table size that was asked for; None for the default."""
-        return self._table_mb
+        return self._equipment.table_mb
 
     @property
     def nodes(self) -> int:
@@ -261,10 +254,10 @@ class Solver:
         Without `estimates`, it leaves out the kernel that only `estimate` and `best_move` may need.
         """
         geometry = geometry_of(width, height, connect, cylinder)
-        judged = has_judgement(geometry, self._book(geometry))
-        self._engine(geometry).prepare()
+        judged = self._equipment.estimates(geometry)
+        self._equipment.engine(geometry).prepare()
         if estimates and judged:
-            self._judge(geometry)
+            self._equipment.judge(geometry)
 
     def stop(self) -> None:
         """End every search that is running on this solver. Later ones are not affected."""
@@ -272,9 +265,7 @@ class Solver:
 
     def clear(self) -> None:
         """Empty the table and give its memory back."""
-        with self._lock():
-            self._engines.clear()
-            self._judges.clear()
+        self._equipment.clear()
 
     def _many(self, positions: Iterable[Position], every_move: bool) -> list[Any]:
         positions = list(positions)
@@ -286,13 +277,13 @@ class Solver:
         """Answer from the book where it reaches, and send the rest to the kernel together."""
 
         def search(unknown: list[Board]) -> list[Any]:
-            engine = self._engine(geometry)
+            engine = self._equipment.engine(geometry)
             with self._watch(None, None) as watch:
                 return (engine.analyze_boards if every_move else engine.solve_boards)(
                     unknown, self._threads, watch
                 )
 
-        book = self._book(geometry)
+        book = self._equipment.book(geometry)
         if not book:
             return search(boards)
         known = [scores_from(book, board) if every_move else book.score(*board) for board in boards]
@@ -309,67 +300,32 @@ class Solver:
         try:
             yield watch
         finally:
-            with self._lock():
+            with self._equipment.lock():
                 self._nodes += watch.nodes
 
     def _narrowing(self, position: Position, watch: Watch, progress: OnProgress) -> Narrowing:
         require_unfinished(position)
         geometry, mine, occupied = bitboards(position)
-
-        def engine() -> Engine:
-            return self._engines.get(geometry) or _off_the_clock(watch, partial(self._engine, geometry))
-
-        return Narrowing(
-            geometry, (mine, occupied), self._book(geometry), engine, self._threads, watch, progress
-        )
+        book, engine = self._equipment.book(geometry), partial(self._equipment.engine, geometry, watch)
+        return Narrowing(geometry, (mine, occupied), book, engine, self._threads, watch, progress)
 
     def _judging(
         self, position: Position, time_limit: float | None, watch: SplitWatch, progress: OnProgress
     ) -> Judging:
+        require_unfinished(position)
         geometry, mine, occupied = bitboards(position)
-        judged = time_limit != 0 and has_judgement(geometry, self._book(geometry))
+        judged = time_limit != 0 and self._equipment.estimates(geometry)
 
         def judge() -> Judge | None:
-            if not judged or geometry in self._judges or watch.is_stopped():  # A stop waits for no compiler.
-                return self._judges.get(geometry) if judged else None
-            return _off_the_clock(watch, partial(self._judge, geometry))
+            if judged and watch.is_stopped():  # A stop waits for no compiler.
+                return self._equipment.judges.get(geometry)
+            return self._equipment.judge(geometry, watch) if judged else None
 
         narrowing = partial(self._narrowing, position, watch, progress)
         judging = Judging(geometry, (mine, occupied), narrowing, judge, self._threads, watch)
         if judged and time_limit and time_limit < inf:
             judging.keep_back(float(time_limit))
         return judging
-
-    def _book(self, geometry: Geometry) -> Book | None:
-        if self._own_book:
-            self._own_book.require_size(geometry)
-            return self._own_book
-        return shipped_book() if self._use_shipped_book and geometry is geometry_of() else None
-
-    def _engine(self, geometry: Geometry) -> Engine:
-        if engine := self._engines.get(geometry):
-            return engine
-        from marlin.kernel.host.engine import Engine
-
-        engine = Engine(geometry, self._table_mb or default_table_mb(geometry.cells))
-        return self._keep(self._engines, engine)
-
-    def _judge(self, geometry: Geometry) -> Judge:
-        if judge := self._judges.get(geometry):
-            return judge
-        from marlin.kernel.host.judge import Judge
-
-        judge = Judge(geometry)
-        judge.prepare()
-        return self._keep(self._judges, judge)
-
-    def _keep(self, kept: dict[Geometry, _Loaded], engine: _Loaded) -> _Loaded:
-        """Make room for an engine. If another thread was quicker, that one's is returned."""
-        with self._lock():
-            engine = kept.setdefault(engine.geometry, engine)
-            for oldest in list(kept)[:-_TABLES_KEPT]:
-                del kept[oldest]
-        return engine
 
 
 def solve_boards(solver: Solver, geometry: Geometry, boards: list[Board]) -> list[int]:
@@ -392,25 +348,12 @@ def score_within(
 
 def can_estimate(solver: Solver, position: Position) -> bool:
     """Whether a solver uses the judgement in this position's game."""
-    geometry = bitboards(position)[0]
-    return has_judgement(geometry, solver._book(geometry))
-
-
-def default_table_mb(cells: int) -> int:
-    """The table size for a board of so many cells, where none is asked for."""
-    return 64 if cells <= 42 else 256
+    return solver._equipment.estimates(bitboards(position)[0])
 
 
 def all_cores() -> int:
     """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _off_the_clock(watch: Watch, load: Callable[[], _Loaded]) -> _Loaded:
-    started = watch.seconds
-    loaded = load()
-    watch.excuse(watch.seconds - started)
-    return loaded
 
 
 def _value(bounds: Bounds, weak: bool) -> int:

@@ -109,7 +109,7 @@ def scores_of(solver: Solver, grids: Grids, geometry: Geometry) -> NDArray[np.in
     """The score of each move, or `NO_SCORE` for a full column, in grids known to be unfinished games."""
     words, to_search = _pack(grids, geometry), np.ones(len(grids), bool)
     scores = np.empty((len(grids), geometry.width), np.int8)
-    if book := solver._book(geometry):
+    if book := solver._equipment.book(geometry):
         for index in np.flatnonzero(np.bitwise_count(words[:, 2:]).sum(axis=1) < book.depth):
             low, high, all_low, all_high = words[index].tolist()
             if known := scores_from(book, (low | high << 64, all_low | all_high << 64)):
@@ -150,7 +150,7 @@ def _run(solver: Solver, routine: str, words: NDArray[np.uint64], geometry: Geom
         return np.zeros(0, np.int64)
     with solver._watch(None, None) as watch:
         return np.frombuffer(
-            solver._engine(geometry).run_batch(routine, words, solver.threads, watch), np.int64
+            solver._equipment.engine(geometry).run_batch(routine, words, solver.threads, watch), np.int64
         )
 
 

@@ -111,7 +111,8 @@ def _to_dict(findings: Findings) -> dict[str, Any]:
 def _show_board(position: Position) -> None:
     from marlin.cli.display import board_text, console, status_text
 
-    console().print(board_text(position), status_text(position), sep="\n\n")
+    rules = f" ({position.rules})" if position.rules.is_variant else ""
+    console().print(board_text(position), status_text(position) + rules, sep="\n\n")
 
 
 def _show_findings(findings: Findings) -> None:
