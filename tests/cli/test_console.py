@@ -37,13 +37,14 @@ def test_typed_text_arrives_whatever_the_code_page_and_ctrl_z_ends_it():
 
 
 def test_ctrl_c_tells_the_bounds_so_far():
-    screen, status = session(["solve", *UNAIDED, "--size", "8x5", ""], (" nodes ", "\x03"))
+    screen, status = session(["solve", *UNAIDED, "--size", "9x7", ""], (" nodes ", "\x03"))
     assert ("Interrupted: proven so far: score " in screen, status) == (True, 130)
 
 
 def test_ctrl_c_stops_the_search_and_the_engine_goes_on():
-    steps = (">", "go\r"), (", columns ", "\x03"), ("Nodes analyzed", "quit\r")
-    screen, status = session(["engine", *UNAIDED, "--size", "8x5"], *steps)
+    steps = (">", "go\r"), (", columns ", "\x03quit\r")
+    screen, status = session(["engine", *UNAIDED, "--size", "9x7"], *steps)
+    assert "(not proven)" in screen or "Stopped" in screen  # the latter if the search was slow to end
     assert ("Goodbye!" in screen, status) == (True, 0)
 
 
