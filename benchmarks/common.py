@@ -58,7 +58,7 @@ def suite(spec: str, width: int = 7, height: int = 6) -> Suite:
 def timed(work: Callable[[Solver], list], size: Position, **options: object) -> Run:
     """Time some work on a new solver, without a book, once its kernel and table are loaded."""
     solver = Solver(**{"threads": 1, "table_mb": 64, "book": False, **options})
-    solver.load(size.width, size.height)
+    solver.load(*size.rules, estimates=False)
     started = time.perf_counter()
     answers = work(solver)
     return Run(time.perf_counter() - started, answers, solver.nodes)
