@@ -40,7 +40,7 @@ def main():
     options = parser.parse_args()
 
     solver, referee = Solver(threads=1), Solver(threads=1, book=False)
-    solver.load(options.size.width, options.size.height)
+    solver.load(*options.size.rules, estimates=False)
     wishes = product(get_args(Kind), get_args(Difficulty)) if options.each_kind else [(None, None)]
     kinds, wrong, slowest = Counter(), 0, 0.0
     for motif, difficulty in wishes:

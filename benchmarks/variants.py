@@ -53,7 +53,7 @@ def main(games: tuple[str, ...], solve_seconds: float, proof_seconds: float, tab
     print_row(["Rules", "Result", "Nodes", "Time", "Checked proof, bytes"], header=True)
     for geometry in map(parse_rules, games):
         empty, solver = Position("", *geometry.rules), Solver(threads=1, table_mb=table_mb)
-        solver.load(*geometry.rules)
+        solver.load(*geometry.rules, estimates=False)
         allowance = Allowance(solve_seconds)
         try:
             score = solver.solve(empty, stop=allowance)
