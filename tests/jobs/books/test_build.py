@@ -107,6 +107,7 @@ def test_a_snapshot_of_a_running_build_is_a_valid_book_to_resume_from(whole, pat
     known, right = ({entry for run in entries(b) for entry in run} for b in (book, Book(whole)))
     assert known < right
     assert book.score(0, 0) is None
+    del book  # Windows replaces no book that is open
     done, total = build(partial)[0]
     assert total / 2 < done < total
     assert partial.read_bytes() == whole.read_bytes()
