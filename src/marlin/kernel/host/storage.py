@@ -27,8 +27,13 @@ def require_memory(table_mb: float) -> None:
     if isinstance(table_mb, bool) or not hasattr(table_mb, "__float__") or not table_mb > 0:
         raise InputError(f"The table size must be a positive number of MB, not {table_mb!r:.40}")
     limits = [sys.maxsize]
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its own length, then the physical memory
+        if ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            limits.append(status[1])
+    else:
+        with suppress(ValueError, OSError):
+            limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
     for container_limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
         with suppress(ValueError, OSError), open(container_limit, "rb") as file:
             limits.append(int(file.read()))
