@@ -28,7 +28,7 @@ LAMBDA = 0.85
 
 FIRST = 9, 7  # Its network starts from the one that orders moves, and the others start from its.
 RECIPE = {
-    "9x7": ((23, 0.003, 12), (40, 0.003, 24), (12, 0.0015, 24)),
+    "9x7": ((23, 0.003, 12), (40, 0.003, 24), (12, 0.0015, 24), (24, 0.001, 28)),
     "8x8": ((36, 0.003, 20), (24, 0.002, 24)),
 }
 """For each stage: the rounds, the first step size, and the depth of the search after each move."""
