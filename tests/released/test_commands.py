@@ -5,7 +5,7 @@ import gzip
 import json
 import re
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import oracle
@@ -52,7 +52,7 @@ def output(*arguments, **options):
 
 
 def test_the_installed_script():
-    script = Path(sys.executable).with_name("marlin")
+    script = Path(sysconfig.get_path("scripts"), "marlin")
     assert subprocess.check_output([script, "--version"], text=True) == f"Marlin {__version__}\n"
     assert "analyze" in output("-h")
 
