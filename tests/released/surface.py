@@ -92,7 +92,7 @@ def routes(client):
     def resolved(node):
         (node,) = node.get(
             "allOf", [node]
-        )  # as Pydantic before 2.9 writes a reference that has a description
+        )  # an older Pydantic wraps a reference that has a description
         return models[node["$ref"].rpartition("/")[2]] if "$ref" in node else node
 
     def json_of(body):
