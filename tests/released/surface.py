@@ -90,9 +90,7 @@ def routes(client):
     models = schema["components"]["schemas"]
 
     def resolved(node):
-        (node,) = node.get(
-            "allOf", [node]
-        )  # an older Pydantic wraps a reference that has a description
+        (node,) = node.get("allOf", [node])  # an older Pydantic wraps a reference that has a description
         return models[node["$ref"].rpartition("/")[2]] if "$ref" in node else node
 
     def json_of(body):
