@@ -14,14 +14,14 @@ from marlin.kernel.shared.records import NO_SCORE
 from marlin.position import bitboards
 
 WIDE, WRAPPED = Rules(9, 7), Rules(5, 6, 4, True)
-MORE = [Rules(6, 6, 5), Rules(7, 5, 5, True), Rules(6, 6, 6, True), Rules(4, 7, 4, True), Rules(4, 6, 3)]
+VARIANTS = [Rules(6, 6, 5), Rules(7, 5, 5, True), Rules(6, 6, 6, True), Rules(4, 7, 4, True), Rules(4, 6, 3)]
 
 
 @pytest.fixture(
     scope="module",
     params=[
-        *(WIDE, Rules(7, 6), Rules(6, 5), Rules(4, 7), WRAPPED),
-        *(pytest.param(rules, marks=pytest.mark.slow) for rules in MORE),
+        *(WIDE, Rules(7, 6), WRAPPED),
+        *(pytest.param(rules, marks=pytest.mark.slow) for rules in (Rules(6, 5), Rules(4, 7), *VARIANTS)),
     ],
     ids=str,
 )

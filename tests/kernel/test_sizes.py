@@ -54,9 +54,12 @@ def test_every_position_of_a_small_board(width, height):
 
 
 # John Tromp's and Christophe Steininger's results: the move on which the game is won, or None for a draw.
+MORE_PUBLISHED = [(6, 4, 24), (6, 5, None), (6, 6, 36), (8, 4, 32)]
+
+
 @pytest.mark.parametrize(
     ("width", "height", "move"),
-    [(4, 4, None), (5, 4, None), pytest.param(6, 4, 24, marks=SLOW), (6, 5, None), (6, 6, 36), (8, 4, 32)],
+    [(4, 4, None), (5, 4, None), (8, 5, 39), *(pytest.param(*case, marks=SLOW) for case in MORE_PUBLISHED)],
 )
 def test_published_results_for_the_empty_board(width, height, move):
     score = Solver().solve(Position("", width, height))

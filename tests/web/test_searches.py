@@ -53,15 +53,21 @@ def test_a_full_queue_says_busy_and_holds_up_no_book_answer(serve, tmp_path):
 
 
 def test_a_search_ends_when_its_client_leaves(serve, monkeypatch):
-    ended, move_bounds = [], Solver.move_bounds
+    ended = []
 
-    def watched(*arguments, **options):
-        columns = move_bounds(*arguments, **options)
-        if options.get("stop"):
-            ended.append(all(bounds.exact for bounds in columns if bounds))
-        return columns
+    def watch(name, bounds_in):
+        method = getattr(Solver, name)
 
-    monkeypatch.setattr(Solver, "move_bounds", watched)
+        def watched(*arguments, **options):
+            answer = method(*arguments, **options)
+            if options.get("stop"):
+                ended.append(all(bounds.exact for bounds in bounds_in(answer) if bounds))
+            return answer
+
+        monkeypatch.setattr(Solver, name, watched)
+
+    watch("move_bounds", tuple)
+    watch("estimate", lambda estimate: estimate.bounds)
     with serve(seconds=600, searches=1) as api:
         with slow_search(api):
             until_load_is(api, running=1, waiting=0)
@@ -70,10 +76,8 @@ def test_a_search_ends_when_its_client_leaves(serve, monkeypatch):
             until_load_is(api, running=1, waiting=0)
         until_load_is(api, running=0, waiting=0)
         assert api.get(LATE).json()["proven"]
-    assert (ended[0], ended[-1]) == (
-        False,
-        True,
-    )  # With one thread, the last ran only once the others had ended.
+    # With one thread, the last ran only once the others had ended.
+    assert (ended[0], ended[-1]) == (False, True)
 
 
 def test_an_easy_position_does_not_wait_for_hard_ones(serve):
