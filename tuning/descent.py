@@ -36,18 +36,25 @@ def add_to(typing, total, term):
 
 
 @compiled
+def sum_inputs(states, row_of, rows, inputs, hidden):
+    """List the rows of one note's live sites in `inputs`, and sum them in `hidden`. Returns how many."""
+    count = 0
+    for site in range(len(rows) // STATES - 1):
+        inputs[count] = row_of[STATES * site + states[site]]
+        count += states[site] != 0
+    for unit in range(len(hidden)):
+        hidden[unit] = 0
+    for index in range(count):
+        add_to(hidden, rows[inputs[index]])
+    return count
+
+
+@compiled
 def add_gradient(states, nodes, mirror, rows, gradient, losses, inputs, hidden, back):
     """Sum the gradient and losses over some notes, half of them mirrored. The last three are scratch."""
     outputs = len(rows) // STATES - 1
     for pick in range(len(states)):
-        count = 0
-        for site in range(outputs):
-            inputs[count] = mirror[pick & 1, STATES * site + states[pick, site]]
-            count += states[pick, site] != 0
-        for unit in range(len(hidden)):
-            hidden[unit] = 0
-        for index in range(count):
-            add_to(hidden, rows[inputs[index]])
+        count = sum_inputs(states[pick], mirror[pick & 1], rows, inputs, hidden)
         succeeded = nodes[pick] > 0
         odds_row = np.uint64(STATES * outputs + states[pick, outputs])
         cost_row = odds_row + np.uint64(1 if succeeded else 2)

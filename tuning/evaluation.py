@@ -11,7 +11,7 @@ from collections import deque
 
 import click
 import numpy as np
-from descent import BATCH, adam_step, add_to, compiled, mirror_rows, real, scales, zeros
+from descent import BATCH, adam_step, add_to, compiled, mirror_rows, real, scales, sum_inputs, zeros
 
 from marlin.game.geometry import Geometry, parse_size
 from marlin.kernel.host.engine import pointer_to
@@ -56,14 +56,7 @@ def add_gradient(states, targets, mirror, rows, gradient, inputs, hidden, back):
     """Sum the gradient of the log loss over some notes, half of them mirrored. Returns the squared error."""
     outputs, total = len(rows) // STATES - 1, 0.0
     for pick in range(len(states)):
-        count = 0
-        for site in range(outputs):
-            inputs[count] = mirror[pick & 1, STATES * site + states[pick, site]]
-            count += states[pick, site] != 0
-        for unit in range(len(hidden)):
-            hidden[unit] = 0
-        for index in range(count):
-            add_to(hidden, rows[inputs[index]])
+        count = sum_inputs(states[pick], mirror[pick & 1], rows, inputs, hidden)
         output, odds = np.uint64(STATES * outputs + states[pick, outputs]), real(0)
         for unit in range(len(hidden)):
             hidden[unit] = min(max(hidden[unit], real(0)), real(CLIP))
