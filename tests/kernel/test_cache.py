@@ -138,12 +138,13 @@ def test_a_compile_prunes_only_marlins_kernels_that_are_long_unused(builds, tmp_
     ]
     kept = [
         aged(tmp_path / f"driver-8x6-{digest}.bin", 29, 400),
-        aged(tmp_path / f"driver-9x6-{digest * 2}.bin", 400, 29),
         aged(tmp_path / f".driver-8x6-{digest}.bin{digest}.marlin-tmp", 0, 0, b""),
         aged(tmp_path / f"photo-4x6-{digest}.bin", 400, 400, b"someone else's"),
         aged(tmp_path / f"driver-7x6-{digest}.bin.saved", 400, 400),
         aged(tmp_path / "notes.bin", 400, 400),
     ]
+    only_read = aged(tmp_path / f"driver-9x6-{digest * 2}.bin", 400, 29)
+    (gone if sys.platform == "win32" else kept).append(only_read)
     fetch()
     assert [path for path in gone + kept if path.exists()] == kept
 

@@ -193,7 +193,9 @@ def _prune(folder: str) -> None:
             if own := re.fullmatch(_OWN_NAME, name):
                 with suppress(OSError):
                     status = os.stat(path := os.path.join(folder, name))
-                    unused = time.time() - max(status.st_mtime, status.st_atime)
+                    # The first release does not date its files. On Windows a mere look may count as a read.
+                    read = 0 if sys.platform == "win32" else status.st_atime
+                    unused = time.time() - max(status.st_mtime, read)
                     if unused > _KEPT_UNUSED and (not own["whole"] or _is_kernel(path)):
                         os.unlink(path)
 
