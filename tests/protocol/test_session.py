@@ -201,6 +201,21 @@ def test_on_a_terminal_the_search_stops_and_the_engine_goes_on(keys):
         assert talk.process.wait(PATIENCE) == 0
 
 
+def test_ctrl_c_on_a_terminal_waits_for_the_reply_of_a_search_that_is_slow_to_stop(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import time\n"
+        "from marlin.protocol import session\n"
+        "analyze = session._analyze\n"
+        "session._analyze = lambda *arguments: (analyze(*arguments), time.sleep(0.3))[0]\n"
+    )
+    with on_terminal("engine", *UNAIDED, PYTHONPATH=str(tmp_path)) as talk:
+        talk.until("> ")
+        talk.send("go\n")
+        talk.until(" nodes ")
+        talk.send("\x03")
+        assert re.search(STOPPED, talk.until("\n> "))
+
+
 def test_a_terminal_has_history_and_editing():
     pytest.importorskip("readline")
     with on_terminal("engine") as talk:

@@ -23,6 +23,7 @@ ProgressCallback = Callable[[Progress], None]
 _SEPARATORS = re.compile(r"[\s,\[\]]+")
 _POLL_SECONDS = 0.02
 _SECONDS_TO_STOP = 0.15
+_SECONDS_TO_REPLY_AFTER_CTRL_C = 2
 _SECONDS_TO_CHOOSE_AFTER_STOP = 0.02
 
 
@@ -188,8 +189,9 @@ class Session:
                         self._confirm_ready()
             except BaseException as error:
                 stop.set()
-                stopped = task.wait(_SECONDS_TO_STOP)
-                if not (stopped and self._inbox.interactive and isinstance(error, KeyboardInterrupt)):
+                replies_anyway = self._inbox.interactive and isinstance(error, KeyboardInterrupt)
+                stopped = task.wait(_SECONDS_TO_REPLY_AFTER_CTRL_C if replies_anyway else _SECONDS_TO_STOP)
+                if not (stopped and replies_anyway):
                     raise
                 say("")
         say(task.result())
