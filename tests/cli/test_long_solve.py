@@ -24,6 +24,15 @@ def test_the_line_is_the_same_with_a_checkpoint_under_any_rules(tmp_path, checkp
     assert int(nodes) > 0 < int(microseconds)
 
 
+@pytest.mark.parametrize("text", ["\n33152412\n \n\n", "3, 3, 1, 5, 2, 4, 1, 2\r\n\r\n", "33142412\n\n"])
+@pytest.mark.parametrize("source", ["position.txt", "-"])
+def test_blank_lines_around_the_position_are_not_more_positions(tmp_path, text, source):
+    (tmp_path / "position.txt").write_bytes(text.encode())
+    result = marlin("solve", source, "--size", "5x4", "--checkpoint", "work", stdin=text, cwd=tmp_path)
+    moves = re.sub(r"\D", "", text)
+    assert (result.out, result.status) == (f"{moves} {oracle.score(moves, 5, 4)}\n", 0)
+
+
 def test_the_same_command_resumes_after_kill_9(tmp_path):
     command = ["solve", "", *UNAIDED, "--checkpoint", str(tmp_path)]
     with on_pipes(*command):

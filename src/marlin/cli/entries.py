@@ -22,9 +22,10 @@ Entry = tuple[str, Position | InputError]
 
 
 class EntryReader:
-    """Reads entries under one set of options."""
+    """Reads entries under one set of options. A blank line is the empty board, or else is skipped."""
 
-    def __init__(self, notation: Notation, size: Geometry | None) -> None:
+    def __init__(self, notation: Notation, size: Geometry | None, *, blank_is_board: bool) -> None:
+        self._blank_is_board = blank_is_board
         self._notation = notation
         self._size = size
         self._geometry = Settings(size=size, connect=notation.connect, cylinder=notation.cylinder).geometry
@@ -63,7 +64,9 @@ class EntryReader:
         return plain and proven
 
     def _read_file(self, path: str, source: str) -> Iterator[Entry]:
-        for place, _, reading in self._notation.read_file(path, self._size, blank_is_board=True):
+        for place, _, reading in self._notation.read_file(
+            path, self._size, blank_is_board=self._blank_is_board
+        ):
             yield (
                 source + place,
                 reading if isinstance(reading, InputError) else _unfinished(reading.position),
@@ -74,7 +77,8 @@ class EntryReader:
         for number, line in lines:
             if not (isinstance(line, str) and (position := self._plain(self._without_score(line.strip())))):
                 break
-            yield f"{source}line {number}", position
+            if line.strip() or self._blank_is_board:
+                yield f"{source}line {number}", position
         else:
             return
         from marlin.notation.blocks import blocks
@@ -85,7 +89,7 @@ class EntryReader:
             place = f"{source}line {first}"
             if isinstance(text, InputError):
                 yield place, text
-            else:
+            elif text.strip() or self._blank_is_board:
                 yield self._entry(place, text if "\n" in text else self._without_score(text.strip()))
 
     def _entry(self, place: str, text: str) -> Entry:

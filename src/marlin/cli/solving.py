@@ -39,7 +39,8 @@ class SolveJob(NamedTuple):
     def run(self) -> int:
         """Print a line for each position, and return the exit status."""
         solver, progress, status = self.settings.solver(), SearchProgress(), 0
-        entries = EntryReader(self.notation, self.settings.size).read(self.arguments or ["-"])
+        reader = EntryReader(self.notation, self.settings.size, blank_is_board=self.checkpoint is None)
+        entries = reader.read(self.arguments or ["-"])
         if self.checkpoint is not None:
             entries = _only_one(entries)
         elif self.scheduler is not None:
