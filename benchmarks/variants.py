@@ -5,7 +5,6 @@
 Times are processor time, with one thread.
 """
 
-import gc
 from time import process_time
 
 import click
@@ -54,7 +53,6 @@ def main(games: tuple[str, ...], solve_seconds: float, proof_seconds: float, tab
     print_row(["Rules", "Result", "Nodes", "Time", "Checked proof, bytes"], header=True)
     for geometry in map(parse_rules, games):
         empty, solver = Position("", *geometry.rules), Solver(threads=1, table_mb=table_mb)
-        gc.collect()  # the last proof's job holds its solver, and so its table, in a cycle
         solver.load(*geometry.rules, estimates=False)
         allowance = Allowance(solve_seconds)
         try:

@@ -1,6 +1,8 @@
 """The checker shares nothing with the kernel, so each proof here also referees the solver's outcome."""
 
+import gc
 import random
+import weakref
 
 import oracle
 import pytest
@@ -116,3 +118,15 @@ def test_a_wrong_solver_gets_no_proof(lie):
 def test_a_time_limit_ends_any_stage(width, height, stage):
     with pytest.raises(MarlinError, match=rf"No proof within 0\.3 s: still {stage}"):
         Proving(Position("", width, height), Solver(threads=1), time_limit=0.3).run()
+
+
+def test_a_finished_proof_lets_go_of_its_solver_and_so_of_the_table():
+    solver = Solver(threads=1, book=False)
+    alive = weakref.ref(solver)
+    gc.disable()
+    try:
+        proven(Position("", 5, 4), solver)
+        del solver
+        assert alive() is None
+    finally:
+        gc.enable()

@@ -64,11 +64,11 @@ class Proving:
         provers = {"win": [True], "draw": [True, False], "loss": [False]}[claim.outcome]
         self._total = len(provers) * self._plies_left + 1
         for prover_starts in provers:
-            strategy = Strategy(board, claim.outcome != "draw", self._solver.solve_many, self._reached)
+            strategy = Strategy(board, claim.outcome != "draw", self._solver.solve_many)
             self.strategies[(position.ply + (not prover_starts)) % 2] = strategy
             self._doing = "choosing moves"
             start = Node(position, mover, other) if prover_starts else Node(position, other, mover)
-            strategy.grow(start, prover_starts)
+            strategy.grow(start, prover_starts, self._reached)
         self._done = self._total - 1
 
     def _reached(self, ply: int) -> None:

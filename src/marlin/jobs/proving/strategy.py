@@ -19,6 +19,9 @@ from marlin.position import Position
 
 _BATCH = 1000
 
+Step = Callable[[int], None]
+"""Called often, with the ply reached. It may raise to stop."""
+
 
 class Node(NamedTuple):
     """A position for the solver, and on the checker's board the prover's discs and the opponent's."""
@@ -39,7 +42,7 @@ class Candidate(NamedTuple):
 class Strategy:
     """The prover's answer to every position that the opponent can bring about.
 
-    `scores` gives the solver's scores. `step` is called often, with the ply reached, and may raise to stop.
+    `scores` gives the solver's scores.
     """
 
     def __init__(
@@ -47,17 +50,16 @@ class Strategy:
         board: Tactics,
         must_win: bool,
         scores: Callable[[list[Position]], list[int]],
-        step: Callable[[int], None],
     ) -> None:
-        self._board, self._must_win, self._scores, self._step = board, must_win, scores, step
+        self._board, self._must_win, self._scores = board, must_win, scores
         self.answers: dict[int, int] = {}
         """The key of the position after the prover's move, by that of the position before."""
 
-    def grow(self, start: Node, prover_starts: bool) -> None:
+    def grow(self, start: Node, prover_starts: bool, step: Step) -> None:
         """Find the answers from a position in which the prover can reach the goal."""
         board, (_, mine, theirs) = self._board, start
         if not prover_starts:
-            level = self._replies_to([start] if board.outlook(mine, theirs, self._must_win) else [])
+            level = self._replies_to([start] if board.outlook(mine, theirs, self._must_win) else [], step)
         elif board.winning_move(mine, board.playable(mine | theirs)):
             return
         else:
@@ -65,11 +67,11 @@ class Strategy:
         while level:
             if 2 * (len(self.answers) + len(level)) > MAX_POSITIONS:  # one before each move, one after
                 raise InputError(f"The strategy is too large: the limit is {MAX_POSITIONS:,} positions")
-            candidates = self._candidates(level)
-            chosen = cheapest_cover(self._offers(candidates))
+            candidates = self._candidates(level, step)
+            chosen = cheapest_cover(self._offers(candidates, step))
             for key in chosen:
                 self.answers.update(dict.fromkeys(candidates[key].parents, key))
-            level = self._replies_to([candidates[key].node for key in chosen])
+            level = self._replies_to([candidates[key].node for key in chosen], step)
 
     def column(self, mine: int, theirs: int) -> int:
         """The answer to a position."""
@@ -80,11 +82,11 @@ class Strategy:
                 return board.column_of(cell)
         raise InvalidProof("The solver promised a move that is not there")
 
-    def _replies_to(self, nodes: list[Node]) -> dict[int, Node]:
+    def _replies_to(self, nodes: list[Node], step: Step) -> dict[int, Node]:
         """The positions, by key, after each move of the opponent's that leaves the prover no win at once."""
         board, level = self._board, {}
         for position, mine, theirs in nodes:
-            self._step(position.ply)
+            step(position.ply)
             occupied = mine | theirs
             for cell in each(board.safe_moves(occupied, board.threats(mine, occupied))):
                 key = board.key(mine, theirs | cell)
@@ -92,13 +94,13 @@ class Strategy:
                     level[key] = Node(position.play(board.column_of(cell)), mine, theirs | cell)
         return level
 
-    def _candidates(self, level: dict[int, Node]) -> dict[int, Candidate]:
+    def _candidates(self, level: dict[int, Node], step: Step) -> dict[int, Candidate]:
         """Answer the positions that have a move which needs no more proof. List the moves of the others."""
         board = self._board
         outlooks: dict[int, Outlook | None] = {}
         candidates: dict[int, Candidate] = {}
         for parent, (position, mine, theirs) in level.items():
-            self._step(position.ply)
+            step(position.ply)
             occupied, moves = mine | theirs, []
             for cell in each(board.safe_moves(occupied, board.threats(theirs, occupied))):
                 key = board.key(mine | cell, theirs)
@@ -117,13 +119,13 @@ class Strategy:
                     candidates[key].parents.add(parent)
         return candidates
 
-    def _offers(self, candidates: dict[int, Candidate]) -> dict[int, tuple[float, set[int]]]:
+    def _offers(self, candidates: dict[int, Candidate], step: Step) -> dict[int, tuple[float, set[int]]]:
         """The effort and the parents of each candidate that reaches the goal."""
         keys, offers = list(candidates), {}
         for first in range(0, len(keys), _BATCH):
             batch = keys[first : first + _BATCH]
             positions = [candidates[key].node.position for key in batch]
-            self._step(positions[0].ply)
+            step(positions[0].ply)
             for key, score in zip(batch, self._scores(positions), strict=True):
                 if -score >= self._must_win:
                     _, outlook, parents = candidates[key]
