@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from marlin import Position, Solver
-from marlin.jobs.random_games import random_position
-from marlin.kernel.host.engine import Engine
+from marlin import Position, Rules, Solver
+from marlin.kernel.host.engine import Engine, pack
 from marlin.kernel.host.watch import Watch
-from marlin.position import batch_bitboards
+from marlin.position import batch_bitboards, random_position
 
 
 class Suite(NamedTuple):
@@ -35,7 +34,7 @@ def suite(spec: str, width: int = 7, height: int = 6) -> Suite:
     if name == "random":
         plies, count, rng = options[0], int(options[1]), random.Random(options[2])
         low, high = map(int, plies.split("-"))
-        positions = [random_position(rng, rng.randint(low, high), width, height) for _ in range(count)]
+        positions = [random_position(rng, rng.randint(low, high), Rules(width, height)) for _ in range(count)]
         return Suite(f"{count:,} random, plies {plies}", positions, None)
     if name == "games":
         low, high = map(int, options[0].split("-"))
@@ -70,7 +69,7 @@ def timed_without(techniques: tuple[str, ...], positions: list[Position], table_
     engine, watch = Engine(geometry, table_mb, without=techniques), Watch()
     engine.prepare()
     started = time.perf_counter()
-    scores = engine.solve_boards(boards, 1, watch)
+    scores = engine.run_batch("solve_batch", pack(boards), 1, watch).tolist()
     return Run(time.perf_counter() - started, scores, watch.nodes)
 
 

@@ -30,8 +30,8 @@ from typing import Any, NamedTuple
 
 from common import duration, print_row
 
-from marlin import Position, Solver
-from marlin.jobs.random_games import random_position
+from marlin import Position, Rules, Solver
+from marlin.position import random_position
 
 MID_AND_LATE_PLIES = range(15, 37)
 LATE_PLIES = range(28, 37)
@@ -48,7 +48,7 @@ class Cost(NamedTuple):
 def random_positions(count: int, plies: range, seed: int) -> list[Position]:
     """Positions from random games in which no win was ever on offer, spread evenly over `plies`."""
     rng = random.Random(seed)
-    return [random_position(rng, ply) for ply in itertools.islice(itertools.cycle(plies), count)]
+    return [random_position(rng, ply, Rules()) for ply in itertools.islice(itertools.cycle(plies), count)]
 
 
 def speed(options: argparse.Namespace) -> None:

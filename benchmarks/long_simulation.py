@@ -11,11 +11,11 @@ from common import print_row
 from simulated_crew import SimulatedCrew
 
 from marlin import Position, Solver
+from marlin.frontier.solving.checkpoint import Memory
+from marlin.frontier.solving.run import LongSolve
+from marlin.frontier.solving.scheduler import Budgets
 from marlin.game.geometry import parse_size
-from marlin.jobs.solving.checkpoint import Memory
-from marlin.jobs.solving.run import LongSolve
-from marlin.jobs.solving.scheduler import Budgets
-from marlin.solver.narrowing import ANY_SCORE
+from marlin.game.score import ANY_SCORE
 
 
 @click.command(help=__doc__)

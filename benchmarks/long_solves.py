@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 from common import Run, alternate, duration, print_row
 
-from marlin.jobs.solving.checkpoint import FILE_NAME
+from marlin.frontier.solving.checkpoint import FILE_NAME
 
 
 def command(size: str, *options: object) -> list[str]:

@@ -6,7 +6,7 @@ from statistics import geometric_mean
 import click
 from common import print_row, suite
 
-from marlin.jobs.experiments.orderings import FULL_ENGINE, run_trials
+from marlin.frontier.experiments.orderings import FULL_ENGINE, run_trials
 
 
 @click.command(help=__doc__)

@@ -8,8 +8,8 @@ import click
 from bitbully import BitBully, Board
 from common import duration, print_row
 
-from marlin import Solver
-from marlin.jobs.random_games import random_position
+from marlin import Rules, Solver
+from marlin.position import random_position
 
 
 @click.command(help=__doc__)
@@ -25,7 +25,7 @@ def main(count: int, plies: tuple[int, int], threads: int) -> None:
     )
     for ply in range(plies[0], plies[1] + 1):
         times: tuple[list[float], list[float]] = [], []
-        for position in (random_position(rng, ply) for _ in range(count)):
+        for position in (random_position(rng, ply, Rules()) for _ in range(count)):
             board = Board([int(move) - 1 for move in position.moves])
             started = time.perf_counter()
             ours = solver.analyze(position).scores

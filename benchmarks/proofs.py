@@ -10,11 +10,11 @@ import numpy as np
 from common import duration, print_row, suite
 from sizes import PUBLISHED
 
-from marlin import Position, Solver
+from marlin import Position, Rules, Solver
 from marlin.certificate.check import check, each, parse
-from marlin.jobs.proving import effort
-from marlin.jobs.proving.run import Proving
-from marlin.jobs.random_games import random_position
+from marlin.frontier.proving import effort
+from marlin.frontier.proving.run import Proving
+from marlin.position import random_position
 
 OUTCOMES = ["loss", "draw", "win"]
 HEADER = ["Proofs", "Moves", "Bytes", "Largest", "To prove", "To check"]
@@ -120,7 +120,7 @@ def fit(rounds: int) -> None:
     """Prove random positions, fit the log of each part's size to its features, and repeat with the result."""
     rng, solver = random.Random(1), Solver(threads=1)
     positions = [
-        random_position(rng, plies + number % 2, width, height, pull=2)
+        random_position(rng, plies + number % 2, Rules(width, height), pull=2)
         for width, height, plies, count in TRAINING
         for number in range(count)
     ]

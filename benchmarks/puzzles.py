@@ -15,10 +15,10 @@ from typing import get_args
 from marlin import Solver
 from marlin.game.geometry import parse_size
 from marlin.game.score import win_score
+from marlin.practice.finding import generated
+from marlin.practice.puzzle import Difficulty
 from marlin.review.ideas import Kind
 from marlin.review.searches import Searches
-from marlin.training.finding import generated
-from marlin.training.puzzle import Difficulty
 
 
 def meeting_goal(puzzle, referee):

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from marlin.frontier.solving.job import Order, Result
 from marlin.game.geometry import Geometry
-from marlin.jobs.solving.job import Order, Result
 from marlin.runner.crews import Seat
 from marlin.solver.tasks import Searcher
 

@@ -13,8 +13,8 @@ from pathlib import Path
 import click
 from common import Run, alternate, duration, print_row, suite, timed
 
-from marlin import Position, Solver
-from marlin.jobs.random_games import random_position
+from marlin import Position, Rules, Solver
+from marlin.position import random_position
 
 MARLIN = str(Path(sys.executable).with_name("marlin"))
 EASY = "52753311433677442422121"
@@ -80,7 +80,7 @@ def deadlines() -> None:
     rng, solver, times = random.Random(0), Solver(book=False), []
     solver.solve(Position("4433"))
     for ply in list(range(10)) * 10:
-        position, started = random_position(rng, ply), time.perf_counter()
+        position, started = random_position(rng, ply, Rules()), time.perf_counter()
         solver.best_move(position, time_limit=0.1)
         times.append(time.perf_counter() - started)
     print(f"best_move: at most {duration(max(times))}")

@@ -20,9 +20,9 @@ from random import Random
 from zlib import crc32
 
 from marlin import Solver
+from marlin.agents.interface import Agent, Reply, clock_for
 from marlin.game.geometry import parse_rules
 from marlin.game.score import Bounds, win_score
-from marlin.grading.agents.interface import Agent, Reply, clock_for
 from marlin.kernel.host import watch
 from marlin.kernel.host.cache import load_program
 from marlin.kernel.host.engine import job_for, pointer_to

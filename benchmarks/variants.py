@@ -12,9 +12,9 @@ from common import duration, print_row
 
 from marlin import MarlinError, Position, SearchStopped, Solver
 from marlin.certificate.check import check
+from marlin.frontier.proving.run import Proving
 from marlin.game.geometry import parse_rules
 from marlin.game.score import last_move, outcome
-from marlin.jobs.proving.run import Proving
 
 
 class Allowance:

@@ -14,11 +14,10 @@ import click
 import numpy as np
 
 from marlin.game.geometry import parse_size
-from marlin.jobs.random_games import random_position
+from marlin.game.score import ANY_SCORE
 from marlin.kernel.host.engine import Engine, job_for
 from marlin.kernel.shared import weights
-from marlin.position import bitboards
-from marlin.solver.narrowing import ANY_SCORE
+from marlin.position import bitboards, random_position
 
 
 @click.command(help=__doc__)
@@ -55,7 +54,7 @@ def main(sizes: tuple[str, ...], steps: int, rate: float, from_nothing: bool, se
         engine = rng.choice(engines)
         size = engine.geometry
         ply, pull = size.cells - rng.randint(25, 31), rng.randint(0, 1)
-        board = bitboards(random_position(rng, ply, size.width, size.height, pull=pull))[1:]
+        board = bitboards(random_position(rng, ply, size.rules, pull=pull))[1:]
         for _ in range(6 if 2000 < nodes(engine, board, centre, 60_000) < 60_000 else 0):
             way = nudge * np.reshape(rng.choices((-1, 1), k=nudge.size), nudge.shape)
             loss = math.log(nodes(engine, board, centre + way) / nodes(engine, board, centre - way))

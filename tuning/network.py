@@ -13,11 +13,10 @@ import numpy as np
 from descent import random_network, train
 
 from marlin.game.geometry import Geometry, parse_size
-from marlin.jobs.random_games import random_position
+from marlin.game.score import ANY_SCORE
 from marlin.kernel.host.engine import Engine, job_for, pointer_to
 from marlin.kernel.shared import weights
-from marlin.position import bitboards
-from marlin.solver.narrowing import ANY_SCORE
+from marlin.position import bitboards, random_position
 
 # Each size, the size whose network it starts from, and the effort spent on it.
 RECIPE = {
@@ -48,7 +47,7 @@ def gather(size: Geometry, network: bytes, nodes: float, rng: random.Random) -> 
         # Many short searches give variety, and a few long ones reach the earlier plies.
         budget = int(1 / rng.uniform(1 / 2_000_000, 1 / 6000))
         ply = max(size.cells - rng.randint(9, 23) - budget.bit_length(), rng.randint(3, 6))
-        position = random_position(rng, ply, size.width, size.height, pull=rng.randint(0, 1))
+        position = random_position(rng, ply, size.rules, pull=rng.randint(0, 1))
         with engine.thread(job_for(bitboards(position)[1:], ANY_SCORE, ANY_SCORE), budget) as state:
             state.notes, state.note_rows, state.noted = pointer_to(page), len(page), 0
             state.seed = rng.getrandbits(62)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from marlin import Position, Solver
 from marlin.notation.svg import board_svg
+from marlin.practice.puzzle import puzzle_at
 from marlin.review.diagram import diagram_of
 from marlin.review.searches import Searches
-from marlin.training.puzzle import puzzle_at
 
 EXAMPLES = {
     "double threat": "3664324364467211",

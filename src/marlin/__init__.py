@@ -7,7 +7,6 @@
 The names in ``__all__`` are public, with the few others that docs/api.md lists. The rest is internal.
 """
 
-from marlin import _moved  # noqa: F401
 from marlin.errors import (
     BookError,
     GameOverError,
@@ -19,6 +18,7 @@ from marlin.errors import (
 )
 from marlin.game.rules import Rules
 from marlin.game.score import Bounds
+from marlin.migrations import pickles as _pickles  # noqa: F401
 from marlin.position import Position
 from marlin.solver import Solver
 from marlin.solver.analysis import Analysis, Choice, Estimate, Progress

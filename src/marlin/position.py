@@ -5,23 +5,17 @@ from __future__ import annotations
 from operator import index
 
 from marlin.errors import GameOverError, IllegalMoveError, InputError
+from marlin.game.cells import column_names
 from marlin.game.geometry import Geometry, geometry_of
 from marlin.game.rules import Rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from random import Random
     from typing import Any
 
     from numpy.typing import NDArray
-
-_DIGITS = "123456789"
-_LETTERS = "abcdefghijkl"
-
-
-def column_names(width: int) -> str:
-    """The character for each column in a move string: digits, or letters past nine columns."""
-    return (_DIGITS if width <= len(_DIGITS) else _LETTERS)[:width]
 
 
 class Position:
@@ -288,6 +282,13 @@ class Position:
 def bitboards(position: Position) -> tuple[Geometry, int, int]:
     """A position's geometry, the discs of the side to move, and all discs."""
     return position._geometry, position._mine, position._occupied
+
+
+def random_position(dice: Random, ply: int, rules: Rules, *, pull: int = 0) -> Position:
+    """The end of one of `RandomGames`."""
+    from marlin.game.random_games import RandomGames
+
+    return Position(RandomGames(geometry_of(*rules), dice, pull=pull).draw(ply), *rules)
 
 
 def batch_bitboards(positions: list[Position]) -> tuple[Geometry, list[tuple[int, int]]]:

@@ -4,7 +4,7 @@ import pytest
 
 from marlin import Position
 from marlin.book import SHIPPED_PATH, shipped_book
-from marlin.jobs.books.audit import Audit, count_entries
+from marlin.books.audit import Audit, count_entries
 from marlin.position import bitboards
 
 # The well-known score of each column.

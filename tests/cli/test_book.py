@@ -39,8 +39,8 @@ def test_build_info_verify_export(marlin_book):
 
 def test_a_wide_board_is_exported_in_letters(marlin_book, tmp_path):
     from marlin.book.format import encode
+    from marlin.books.openings import Openings
     from marlin.game.geometry import geometry_of
-    from marlin.jobs.books.openings import Openings
 
     openings = Openings(geometry_of(10, 4), 6)
     codes = openings.blank_codes().tobytes()

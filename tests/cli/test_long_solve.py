@@ -5,7 +5,7 @@ import oracle
 import pytest
 from running import PATIENCE, UNAIDED, interrupt, marlin, not_on_windows, on_pipes, on_terminal
 
-from marlin.jobs.solving.checkpoint import FILE_NAME
+from marlin.frontier.solving.checkpoint import FILE_NAME
 
 
 def wait_for_work(folder):

@@ -13,9 +13,9 @@ from running import marlin
 
 from marlin import BookError, InputError, Position, Rules, Solver
 from marlin.book import Book
+from marlin.books.openings import Openings
 from marlin.cli import main
 from marlin.game.geometry import geometry_of
-from marlin.jobs.books.openings import Openings
 from marlin.runner.journal import Journal
 from marlin.runner.workers import Workers
 

@@ -8,7 +8,7 @@ import pytest
 from marlin import InputError, Position
 from marlin.datafiles import rows
 from marlin.datafiles.rows import Dialect
-from marlin.jobs.labelling.run import label_file
+from marlin.datasets.labelling.run import label_file
 from marlin.solver.settings import Settings
 
 GAMES = [oracle.random_game(random.Random(seed), 32 + seed % 2) for seed in range(12)]

@@ -88,7 +88,7 @@ def test_a_stale_file_is_not_used(builds, monkeypatch, part):
     assert len(builds) == 2
 
 
-def test_an_edit_to_any_module_of_the_kernel_or_the_game_is_compiled(builds, tmp_path, monkeypatch):
+def test_an_edit_to_any_module_that_compiled_code_may_import_is_compiled(builds, tmp_path, monkeypatch):
     package = tmp_path / "marlin"
     for folder in ("kernel", "game"):
         shutil.copytree(Path(cache._PACKAGE_FOLDER, folder), package / folder)
@@ -97,7 +97,9 @@ def test_an_edit_to_any_module_of_the_kernel_or_the_game_is_compiled(builds, tmp
     monkeypatch.setattr(cache, "_PACKAGE_FOLDER", str(package))
     monkeypatch.setattr(os, "fsync", lambda _: None)
     fetch()
-    for edits, module in enumerate(package.rglob("*.py"), start=1):
+    kernel = [module for module in (package / "kernel").rglob("*.py") if module.parent.name != "host"]
+    game = [package / "game" / f"{name}.py" for name in ("geometry", "rules", "score")]
+    for edits, module in enumerate(kernel + game, start=1):
         module.write_bytes(module.read_bytes() + b"#")
         fetch()
         assert len(builds) == 1 + edits, module
@@ -115,11 +117,11 @@ def test_a_file_under_another_builds_name_is_not_used(builds, tmp_path):
 def test_the_digest_is_the_same_wherever_the_package_lies(tmp_path, monkeypatch):
     here = cache._sources()
     package = tmp_path / "Zoë's 四目 files" / "marlin"
-    for folder in cache._SOURCE_FOLDERS:
+    for folder in ("kernel", "game"):
         shutil.copytree(Path(cache._PACKAGE_FOLDER, folder), package / folder)
     monkeypatch.setattr(cache, "_PACKAGE_FOLDER", str(package))
     assert cache._sources() == here
-    assert b"\0/kernel/host/cache.py\0" in here
+    assert b"\0/kernel/search/driver.py\0" in here
 
 
 def aged(path, written, read, content=b"marlin_narrow"):

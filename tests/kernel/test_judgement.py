@@ -9,12 +9,11 @@ import pytest
 from marlin import Position, Rules, Solver
 from marlin.game.geometry import geometry_of
 from marlin.game.score import sign
-from marlin.jobs.random_games import random_position
 from marlin.kernel.host.judge import Judge
 from marlin.kernel.host.watch import Watch
 from marlin.kernel.shared import weights
 from marlin.kernel.shared.values import DECIDED, chance_of
-from marlin.position import bitboards
+from marlin.position import bitboards, random_position
 
 SLOW = [Rules(8, 8), Rules(12, 9), Rules(4, 12), Rules(8, 5, 3), Rules(9, 6, 6), Rules(7, 6, cylinder=True)]
 
@@ -32,7 +31,7 @@ def test_a_search_that_reaches_the_end_finds_the_true_outcomes(rules):
     rng, judge, outcomes = Random(1), Judge(geometry_of(*rules)), set()
     for number in range(30):
         ply = 8 if rules.connect == 3 else rules.width * rules.height - rng.randint(2, 10)
-        position = random_position(rng, ply, *rules)
+        position = random_position(rng, ply, Rules(*rules))
         scores = Solver().analyze(position).scores if ply == 8 else oracle.scores(position.moves, *rules)
         values = values_of(judge, position, threads=1 + number % 3)
         for column, value in values.items():
@@ -49,7 +48,7 @@ def test_a_glance_foretells_what_a_proof_finds():
     """Two thousand nodes do not decide these positions, so it is the evaluation that is right."""
     rng, judge, solver, pairs = Random(2), Judge(geometry_of(9, 7)), Solver(threads=1, table_mb=32), []
     while len(pairs) < 150:
-        position = random_position(rng, 34, 9, 7)
+        position = random_position(rng, 34, Rules(9, 7))
         for column, value in values_of(judge, position, seconds=0).items():
             if abs(value) < DECIDED:
                 points = (1 - solver.solve(position.play(column), weak=True)) / 2

@@ -41,7 +41,8 @@ def probed(request, tmp_path_factory):
 def test_no_pairing_claims_more_than_the_oracle_allows(probed):
     engine, games, boards = probed
     rules, cells = engine.geometry.rules, engine.geometry.cells
-    claims = engine.analyze_boards(boards)
+    found = iter(None if s == NO_SCORE else s for s in engine.run_batch("analyze_batch", pack(boards)))
+    claims = list(zip(*[found] * engine.geometry.width, strict=True))
 
     kinds = Counter()
     for moves, claimed in zip(games, claims, strict=True):
@@ -59,7 +60,7 @@ def test_no_pairing_claims_more_than_the_oracle_allows(probed):
 def test_the_tactics_find_exactly_the_quick_wins_and_losses(probed):
     engine, games, boards = probed
     size, kinds = engine.geometry, set()
-    for moves, answer in zip(games, engine.solve_boards(boards), strict=True):
+    for moves, answer in zip(games, engine.run_batch("solve_batch", pack(boards)), strict=True):
         left = size.cells - len(moves)
         if answer != NO_SCORE and 5 < left < 12:
             score = oracle.score(moves, *size.rules)

@@ -8,9 +8,9 @@ import pytest
 
 from marlin import Bounds, KernelError
 from marlin.game.geometry import Geometry
-from marlin.kernel.host.engine import Engine
+from marlin.game.score import ANY_SCORE
+from marlin.kernel.host.engine import Engine, pack
 from marlin.kernel.host.watch import Watch
-from marlin.solver.narrowing import ANY_SCORE
 
 SPREAD = Geometry(8, 4, stride=13)
 O_WINS_ON_MOVE_32 = Bounds(-1, -1)  # John Tromp's result
@@ -29,4 +29,4 @@ def test_an_exception_in_the_kernel_is_an_error_and_no_score():
     with pytest.raises(KernelError, match="a disc floats"):
         engine.narrow(floating_disc, ANY_SCORE, ANY_SCORE, 1, Watch())
     with pytest.raises(KernelError, match="a disc floats"):
-        engine.solve_boards([floating_disc] * 3, threads=2)
+        engine.run_batch("solve_batch", pack([floating_disc] * 3), threads=2)

@@ -4,7 +4,7 @@ import oracle
 import pytest
 
 from marlin import InputError, Solver
-from marlin.grading.agents.interface import Clock
+from marlin.agents.interface import Clock
 from marlin.matches import play_match
 
 SOLVER = Solver(table_mb=8, threads=1)
@@ -110,6 +110,6 @@ def test_perfect_play_wins_three_in_a_row_on_move_9_and_draws_the_cylinder():
 
 
 def test_an_opening_that_no_game_reaches_is_refused(monkeypatch):
-    monkeypatch.setattr("marlin.matches.referee.quiet_position", lambda *arguments: None)
+    monkeypatch.setattr("marlin.game.geometry.Geometry.safe_moves", lambda *arguments: 0)
     with pytest.raises(InputError, match="hardly ever last 10 plies"):
         play_match("random", "random", width=5, height=4, connect=3, opening_plies=10)

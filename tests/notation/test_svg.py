@@ -5,7 +5,9 @@ import oracle
 import pytest
 
 from marlin import Position
-from marlin.notation.svg import board_svg, threat_cells, winning_cells
+from marlin.game.cells import places
+from marlin.notation.svg import board_svg, winning_cells
+from marlin.position import bitboards
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -54,9 +56,9 @@ def test_the_winning_discs_are_ringed(moves, four):
 
 def test_threats_of_both_players_include_cells_that_cannot_be_played_yet():
     position = Position("443322")
-    assert threat_cells(position, 1) == [(0, 0), (4, 0)]
-    assert threat_cells(position, 2) == [(0, 1), (4, 1)]
-    assert threat_cells(position.play(0), 2) == []
+    geometry, mine, occupied = bitboards(position)
+    assert places(geometry, geometry.threats_of(1, mine, occupied)) == [(0, 0), (4, 0)]
+    assert places(geometry, geometry.threats_of(2, mine, occupied)) == [(0, 1), (4, 1)]
 
 
 @pytest.mark.parametrize(

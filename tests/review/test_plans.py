@@ -8,8 +8,8 @@ import pytest
 from strategies import by_rule, can_force, cell_of, is_forced_line, mover, play, playable, winning_cells
 
 from marlin import Position, Rules, Solver
+from marlin.game.cells import names
 from marlin.position import bitboards
-from marlin.review.cells import names
 from marlin.review.forcing import forcing_line
 from marlin.review.pairing import find_pairing
 from marlin.review.plans import Planner

@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 
 from marlin import MarlinError, Position
-from marlin.jobs.solving.job import Order, SearchTasks
+from marlin.frontier.solving.job import Order, SearchTasks
+from marlin.game.score import ANY_SCORE
 from marlin.position import bitboards
 from marlin.runner.crews import Crew
 from marlin.runner.workers import Workers
-from marlin.solver.narrowing import ANY_SCORE
 from marlin.solver.tasks import Task, findings_of
 
 

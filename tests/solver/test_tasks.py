@@ -4,9 +4,8 @@ import oracle
 import pytest
 
 from marlin import Position
-from marlin.game.score import Bounds
+from marlin.game.score import ANY_SCORE, Bounds
 from marlin.position import bitboards
-from marlin.solver.narrowing import ANY_SCORE
 from marlin.solver.tasks import Searcher, Task
 
 

@@ -1,7 +1,7 @@
 """Opening books: the exact score of every position up to some depth, looked up without the kernel.
 
 A book holds no keys. A position's *shape* (its column heights) selects a run of slots, and its
-*pattern* (which of the discs are X's) selects one slot of the run. Building is in `marlin.jobs.books`.
+*pattern* (which of the discs are X's) selects one slot of the run. Building is in `marlin.books`.
 """
 
 from __future__ import annotations

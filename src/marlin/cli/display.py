@@ -5,8 +5,9 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from marlin.game.cells import column_names
 from marlin.game.score import Bounds, describe, sign
-from marlin.position import Position, column_names
+from marlin.position import Position
 
 DISC_STYLES = {1: "bold bright_red", 2: "bold bright_yellow"}
 """The colour of each player. The letters X and O always tell them apart too."""

@@ -12,8 +12,9 @@ from itertools import chain
 
 from marlin.cli.reading import Notation, names_file
 from marlin.errors import InputError
+from marlin.game.cells import column_names
 from marlin.game.geometry import Geometry
-from marlin.position import Position, column_names, require_unfinished
+from marlin.position import Position, require_unfinished
 from marlin.protocol.lines import read_lines
 from marlin.solver.settings import Settings
 

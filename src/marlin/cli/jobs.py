@@ -15,7 +15,7 @@ from marlin.protocol.replies import span
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from marlin.jobs.solving.run import Standing
+    from marlin.frontier.solving.run import Standing
 
 _LOG_SECONDS = 60
 

@@ -8,13 +8,13 @@ from marlin.cli.failures import warn
 from marlin.cli.review_text import diagram_text
 from marlin.errors import InputError
 from marlin.notation.text import quote
+from marlin.practice.attempt import Attempt
+from marlin.practice.progress import Progress
+from marlin.practice.puzzle import Puzzle
 from marlin.review.diagram import Diagram, diagram_of
 from marlin.review.searches import Searches
 from marlin.review.words import rules_in_words
 from marlin.system.waiting import standard_input
-from marlin.training.attempt import Attempt
-from marlin.training.progress import Progress
-from marlin.training.puzzle import Puzzle
 
 HELP = "Type a column to play it, or: hint (?), quit (q)."
 

@@ -6,13 +6,13 @@ from string import ascii_lowercase
 from rich.text import Text
 
 from marlin.cli.display import DISC_STYLES
+from marlin.game.cells import column_names
 from marlin.game.score import sign
-from marlin.position import column_names
 from marlin.protocol.replies import span
 from marlin.review import Review, ReviewedMove
 from marlin.review.diagram import PAIR_LETTERS, Diagram, diagram_of
-from marlin.review.report import MISTAKES, OUTCOME_CHANGES, PHASES, changes_outcome
-from marlin.review.summary import Summary
+from marlin.review.report import MISTAKES, OUTCOME_CHANGES, changes_outcome
+from marlin.review.summary import PHASE_NAMES, Summary
 from marlin.review.words import played, rules_in_words
 
 CHART_ROWS = 4
@@ -77,7 +77,9 @@ def diagram_text(diagram: Diagram) -> Text:
 def summary_text(summary: Summary) -> Text:
     """Accuracy by phase, the motifs most often missed, and the openings that cost most."""
     lines = [Text(f"Games: {len(summary.reviews)}"), Text()]
-    lines.append(Text("Accuracy" + "".join(f"{phase:>9}" for phase in (*PHASES, "all")), "bold"))
+    lines.append(
+        Text("Accuracy" + "".join(f"{phase:>9}" for phase in (*PHASE_NAMES.values(), "all")), "bold")
+    )
     for player, phases in summary.accuracy().items():
         figures = ("-" if accuracy is None else f"{accuracy:.0f}%" for accuracy in phases.values())
         lines.append(Text(f"{player:8}" + "".join(f"{figure:>9}" for figure in figures)))

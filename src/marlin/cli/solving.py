@@ -80,7 +80,7 @@ class SolveJob(NamedTuple):
         from pathlib import Path
 
         from marlin.cli.jobs import SolveProgress
-        from marlin.jobs.solving.request import Request
+        from marlin.frontier.solving.request import Request
 
         if not folder:
             raise InputError("--checkpoint needs the name of a folder")

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from marlin.datafiles.values import as_list
 from marlin.errors import InputError
+from marlin.game.cells import cell_name
 from marlin.game.geometry import Geometry
 from marlin.notation.detect import RowValues
 from marlin.notation.options import options_of
 from marlin.notation.reading import Options
-from marlin.notation.recover import cell_name
 from marlin.notation.rules import states_rules
 from marlin.notation.text import field_name, quote
 from marlin.notation.turns import TURN_FIELDS

@@ -30,7 +30,11 @@ MIN_CONNECT, MAX_CONNECT = 3, 6
 
 
 class Geometry:
-    """The masks of one game, and its rules on bitboards. Get one from `geometry_of`, which shares them."""
+    """The masks of one game, and its rules on bitboards. Get one from `geometry_of`, which shares them.
+
+    `playable`, `threats`, `safe_moves`, `mirror` and `keys` have no branch on a board, so they serve
+    NumPy arrays of bitboards too.
+    """
 
     def __init__(
         self, width: int, height: int, stride: int = 0, *, connect: int = 4, cylinder: bool = False
@@ -110,15 +114,50 @@ class Geometry:
                     cells |= before & after
         return cells & ~occupied
 
+    def threats_of(self, player: int, mine: int, occupied: int) -> int:
+        """The `threats` of player 1 or 2, where `mine` holds the discs of the side to move."""
+        return self.threats(mine if player == 1 + occupied.bit_count() % 2 else mine ^ occupied, occupied)
+
+    def winning_cells(self, discs: int) -> int:
+        """Those of one player's discs that are part of a winning line."""
+        winning = 0
+        for step in self.steps:
+            cells = self.lines(discs, step)
+            for _ in range(self.connect):
+                winning, cells = winning | cells, self.ahead(cells, -step)
+        return winning
+
+    def safe_moves(self, mine: int, occupied: int) -> int:
+        """Where the side to move can play without letting the opponent win at once."""
+        return self.avoiding(self.threats(mine ^ occupied, occupied), occupied)
+
+    def avoiding(self, threats: int, occupied: int) -> int:
+        """`safe_moves`, given the opponent's threats: the one block if there is one, and under no threat."""
+        playable = self.playable(occupied)
+        blocks = playable & threats
+        return (blocks | playable * (blocks == 0)) * (blocks & (blocks - 1) == 0) & ~(threats >> 1)
+
     def mirror(self, cells: int) -> int:
         """The same cells, flipped left to right."""
-        if self.stride == 8:
+        if self.stride == 8 and isinstance(cells, int):
             return int.from_bytes(cells.to_bytes(self.width, "little"), "big")
         flipped = 0
         for _ in range(self.width):
             flipped = (flipped << self.stride) | (cells & ((1 << self.stride) - 1))
-            cells >>= self.stride
+            cells = cells >> self.stride
         return flipped
+
+    def keys(self, mine: int, occupied: int) -> list[int]:
+        """A number for a position, for its mirror image and, on a cylinder, for each of their turns.
+
+        Those all have the same lines, and so one score. The least of the numbers stands for them all.
+        """
+        key = mine + occupied  # A column's sum tells its height and its discs, and never carries out.
+        images, whole = [key, self.mirror(key)], (1 << self.ring) - 1
+        turns = range(self.stride, self.ring, self.stride) if self.cylinder else ()
+        return images + [
+            (image >> turn | image << (self.ring - turn)) & whole for image in images for turn in turns
+        ]
 
 
 @cache

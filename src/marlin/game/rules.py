@@ -1,6 +1,6 @@
 """Which game is played: the board's size, the length of a winning line, and whether the board wraps."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Rules(NamedTuple):
@@ -26,6 +26,11 @@ class Rules(NamedTuple):
     def is_variant(self) -> bool:
         """Whether anything but the size differs from Connect Four."""
         return self.connect != 4 or self.cylinder
+
+    def as_dict(self) -> dict[str, Any]:
+        """The rules as JSON holds them. The standard game has only its size."""
+        variant = {"connect": self.connect, "cylinder": self.cylinder} if self.is_variant else {}
+        return {"size": self.size, **variant}
 
     def __str__(self) -> str:
         return self.size + f" connect-{self.connect}" * (self.connect != 4) + " cylinder" * self.cylinder

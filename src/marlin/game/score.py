@@ -23,6 +23,11 @@ class Bounds(NamedTuple):
         return Bounds(-self.upper, -self.lower)
 
 
+ANY_SCORE = Bounds(-63, 63)
+ANY_OUTCOME = Bounds(-1, 1)
+"""The windows of a search for the score, and for its sign alone."""
+
+
 def win_score(cells: int, ply: int) -> int:
     """The score of winning with a disc dropped when `ply` discs stand."""
     return (cells + 1 - ply) // 2

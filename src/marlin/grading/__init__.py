@@ -9,9 +9,9 @@ Rate(hits=1, total=2)
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
+from marlin.agents import AgentSpec, open_agent
+from marlin.agents.interface import clock_for
 from marlin.errors import InputError, SearchStopped
-from marlin.grading.agents import AgentSpec, open_agent
-from marlin.grading.agents.interface import clock_for
 from marlin.grading.report import Answer, Rate, Report, Tally
 from marlin.grading.suite import generate_suite
 from marlin.position import Position, require_unfinished

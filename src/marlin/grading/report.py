@@ -1,35 +1,16 @@
 """What grading finds. Every figure is derived from the answers, which the report keeps."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from marlin.game.rules import Rules
+from marlin.agents.interface import Fault
+from marlin.game.phases import PHASES, phase_at
 from marlin.game.score import outcome, sign
-from marlin.grading.agents.interface import Fault
-from marlin.grading.suite import PHASES, phase_of
 from marlin.solver.analysis import Analysis
+from marlin.stats.intervals import wilson_interval
 
 REPORT_VERSION = 1
-Z_95 = 1.959964
-
-
-def wilson_interval(hits: float, total: float, z: float = Z_95) -> tuple[float, float]:
-    """The shares that lie within `z` of their own standard errors from the one seen."""
-    if not total:
-        return 0.0, 1.0
-    misses, weight = total - hits, total + z**2
-    centre = (hits + z**2 / 2) / weight
-    margin = z * math.sqrt(hits * misses / total + z**2 / 4) / weight
-    return centre - margin if hits else 0.0, centre + margin if misses else 1.0
-
-
-def variant_fields(rules: Rules) -> dict[str, Any]:
-    """The JSON fields that name a variant. The standard game has none."""
-    return (
-        {"size": rules.size, "connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}
-    )
 
 
 class Rate(NamedTuple):
@@ -69,6 +50,11 @@ class Answer(NamedTuple):
         return None if self.column is None else self.analysis.scores[self.column]
 
     @property
+    def phase(self) -> str:
+        """The phase of the game."""
+        return phase_at(self.analysis.position.rules, self.analysis.position.ply)
+
+    @property
     def is_best(self) -> bool:
         """Whether no move scores higher."""
         return self.score == self.analysis.score
@@ -87,8 +73,8 @@ class Answer(NamedTuple):
         """The answer as JSON values, with 1-based columns."""
         return {
             "moves": self.analysis.position.moves,
-            **variant_fields(self.analysis.position.rules),
-            "phase": phase_of(self.analysis.position),
+            **self.analysis.position.rules.as_dict(),
+            "phase": self.phase,
             "column": None if self.column is None else self.column + 1,
             "score": self.score,
             "outcome": None if self.score is None else outcome(self.score),
@@ -146,10 +132,7 @@ class Report(_ReportFields):
     @property
     def phases(self) -> dict[str, Tally]:
         """The grades for ``opening``, ``middle`` and ``end``, the thirds of the game."""
-        return {
-            phase: _tally([a for a in self.answers if phase_of(a.analysis.position) == phase])
-            for phase in PHASES
-        }
+        return {phase: _tally([a for a in self.answers if a.phase == phase]) for phase in PHASES}
 
     @property
     def mistakes(self) -> tuple[Answer, ...]:
@@ -171,7 +154,7 @@ class Report(_ReportFields):
         games = {answer.analysis.position.rules for answer in self.answers}
         return {
             "version": REPORT_VERSION,
-            **(variant_fields(*games) if len(games) == 1 else {}),
+            **(games.pop().as_dict() if len(games) == 1 else {}),
             "overall": self.overall.to_dict(),
             "phases": {phase: tally.to_dict() for phase, tally in self.phases.items()},
             "unproven": self.unproven,

@@ -8,14 +8,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 
+from marlin.agents import AgentSpec, is_built_in, open_agent
+from marlin.agents.interface import clock_for
 from marlin.errors import InputError
 from marlin.game.geometry import geometry_of
-from marlin.grading.agents import AgentSpec, is_built_in, open_agent
-from marlin.grading.agents.interface import clock_for
 from marlin.matches.referee import Referee, fixtures
 from marlin.matches.result import Game, Match
 from marlin.runner.workers import Workers
 from marlin.solver import Solver
+from marlin.system.clock import require_time_limit
 
 __all__ = ["Game", "Match", "play_match"]
 
@@ -52,8 +53,7 @@ def play_match(
         raise InputError(
             f"An opening on {geometry} has 0 to {geometry.cells // 2} plies, not {opening_plies!r:.40}"
         )
-    if time_limit is not None and not time_limit >= 0:
-        raise InputError(f"The time limit must be 0 or more seconds, not {time_limit}")
+    require_time_limit(time_limit)
     clock, solver = clock_for(move_time), solver or Solver()
     # Other agents play one game at a time, so that each has the machine that its clock assumes.
     workers = min(solver.threads, games // _GAMES_WORTH_A_PROCESS) if is_built_in(a) and is_built_in(b) else 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import inf, log10
 
-from marlin.grading.report import Z_95, wilson_interval
+from marlin.stats.intervals import Z_95, wilson_interval
 
 _PRIOR_PAIRS = 2
 _PRIOR_SPREAD = 0.5

@@ -1,20 +1,19 @@
 """Choosing the openings, playing one game, and finding the move that decided it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from math import inf
 from random import Random
-from time import monotonic
 from typing import NamedTuple
 
+from marlin.agents.interface import Agent, Clock, Reply
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry
-from marlin.grading.agents.interface import Agent, Clock, Reply
-from marlin.grading.suite import quiet_position
-from marlin.jobs.random_games import random_position
+from marlin.game.random_games import NoSuchGame
 from marlin.matches.result import Game
-from marlin.position import Position
+from marlin.position import Position, random_position
 from marlin.solver import Solver
+from marlin.solver.timed import Timed
 
 _TRIES_FOR_A_NEW_OPENING = 50
 
@@ -49,10 +48,8 @@ def _openings(geometry: Geometry, plies: int, dice: Random) -> Iterator[Position
     opening = None
     while True:
         for _ in range(_TRIES_FOR_A_NEW_OPENING):
-            if geometry.rules.is_variant:
-                opening = quiet_position(geometry, plies, dice) or opening
-            else:
-                opening = random_position(dice, plies, *geometry.rules)
+            with suppress(NoSuchGame):
+                opening = random_position(dice, plies, geometry.rules)
             if opening and opening not in used:
                 break
         else:
@@ -100,9 +97,9 @@ class Referee:
 
     def _last_change(self, history: list[Position], winner: int | None) -> int | None:
         """The number of the last move that changed the outcome. From the end, most proofs are trivial."""
-        deadline = monotonic() + (inf if self._time_limit is None else self._time_limit)
+        timed = Timed(self._solver, self._time_limit)
         for position in reversed(history):
-            outcome = self._solver.solve(position, weak=True, time_limit=max(0.0, deadline - monotonic()))
+            outcome = self._solver.solve(position, weak=True, **timed.limits())
             if outcome != (0 if winner is None else 1 if winner == position.player else -1):
                 return position.ply + 1
         return None

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any
 
-from marlin.grading.agents.interface import Fault
-from marlin.grading.report import variant_fields
+from marlin.agents.interface import Fault
 from marlin.matches.rating import elo, points_interval
 from marlin.position import Position
 
@@ -124,7 +123,7 @@ class Match:
             "a": self.names[0],
             "b": self.names[1],
             "size": rules.size,
-            **variant_fields(rules),
+            **rules.as_dict(),
             "wins": self.wins,
             "draws": self.draws,
             "losses": self.losses,

@@ -6,10 +6,11 @@ from math import prod
 from typing import Any, NamedTuple
 
 from marlin.errors import InputError
+from marlin.game.cells import cell_name
 from marlin.game.geometry import Geometry
 from marlin.notation.boards import Board
 from marlin.notation.reading import Options
-from marlin.notation.recover import cell_name, upside_down
+from marlin.notation.recover import upside_down
 from marlin.notation.text import quote
 from marlin.notation.turns import require_turn
 

@@ -3,12 +3,13 @@
 import re
 
 from marlin.errors import IllegalMoveError, InputError
+from marlin.game.cells import column_names
 from marlin.game.geometry import Geometry, parse_size
 from marlin.notation.reading import Options, Reading
 from marlin.notation.rules import with_rule, with_size
 from marlin.notation.spreadsheet import refuse_rounded, restore_digits
 from marlin.notation.text import quote
-from marlin.position import Position, column_names
+from marlin.position import Position
 
 _WINNERS = {"1-0": 1, "0-1": 2, "1/2-1/2": None, "½-½": None, "0.5-0.5": None}
 _RESULT = re.compile(r"[\s,;]\(?(1-0|0-1|1/2-1/2|½-½|0\.5-0\.5|\*|(?:[0-9]+\. ?)?resigns?)\)?\Z")

@@ -3,19 +3,15 @@
 from collections.abc import Sequence
 
 from marlin.errors import InputError
+from marlin.game.cells import cell_name, column_names
 from marlin.game.geometry import MIN_CONNECT, Geometry
-from marlin.position import Position, column_names
+from marlin.position import Position
 
 MAX_TRIES = 1_000_000
 """The height vectors that one search may try. A 7x6 board has fewer, so it is always settled."""
 
 SWAP_COLOURS = bytes.maketrans(b"\1\2", b"\2\1")
 _BITS_OF = {1: bytes.maketrans(b"\0\1\2", b"010"), 2: bytes.maketrans(b"\0\1\2", b"001")}
-
-
-def cell_name(column: int, row: int) -> str:
-    """A cell as players write it, such as d1. Both arguments count from 0, rows from the bottom."""
-    return f"{chr(ord('a') + column)}{row + 1}"
 
 
 def line_name(connect: int) -> str:

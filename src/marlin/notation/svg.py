@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from marlin.game.cells import Cell, column_names, places
 from marlin.game.rules import Rules
 from marlin.notation.recover import line_name
-from marlin.position import Position, bitboards, column_names
-
-Cell = tuple[int, int]
-"""A column and a row. Both count from 0, rows from the bottom."""
+from marlin.position import Position, bitboards
 
 _PITCH = 48
 _MARGIN = 8
@@ -27,20 +25,7 @@ def last_cell(position: Position) -> Cell | None:
 def winning_cells(position: Position) -> list[Cell]:
     """Every disc that is part of a winning line."""
     geometry, mine, occupied = bitboards(position)
-    discs = mine ^ occupied
-    winning = 0
-    for step in geometry.steps:
-        cells = geometry.lines(discs, step)
-        for _ in range(geometry.connect):
-            winning, cells = winning | cells, geometry.ahead(cells, -step)
-    return _cells(position, winning)
-
-
-def threat_cells(position: Position, player: int) -> list[Cell]:
-    """The empty cells, playable or not, that would give this player a winning line."""
-    geometry, mine, occupied = bitboards(position)
-    discs = mine if player == position.player else mine ^ occupied
-    return [] if position.is_over else _cells(position, geometry.threats(discs, occupied))
+    return places(geometry, geometry.winning_cells(mine ^ occupied))
 
 
 def board_svg(position: Position, labels: dict[Cell, str] | None = None) -> str:
@@ -127,13 +112,3 @@ def _caption(position: Position) -> str:
         state = "drawn" if position.is_over else f"{'XO'[position.player - 1]} to move"
     game = _game(position.rules)
     return f"{game} {f'after {position.moves}' if position.moves else 'before the first move'}: {state}"
-
-
-def _cells(position: Position, bits: int) -> list[Cell]:
-    cell = bitboards(position)[0].cell
-    return [
-        (column, row)
-        for column in range(position.width)
-        for row in range(position.height)
-        if bits & cell(column, row)
-    ]

@@ -17,6 +17,7 @@ from marlin.player.sight import choose_by_sight
 from marlin.position import Position, require_unfinished
 from marlin.solver import OnProgress, Solver, StopSignal
 from marlin.solver.analysis import Choice
+from marlin.system.clock import require_time_limit
 
 __all__ = ["LEVELS", "Player"]
 
@@ -60,8 +61,7 @@ class Player:
     ) -> None:
         if isinstance(level, bool) or level not in range(1, len(LEVELS) + 1):
             raise InputError(f"The level must be a whole number from 1 to {len(LEVELS)}, not {level!r:.20}")
-        if time_limit is not None and not time_limit >= 0:
-            raise InputError(f"The time limit must be 0 or more seconds, not {time_limit}")
+        require_time_limit(time_limit)
         self.level = int(level)
         self.time_limit = time_limit
         self._habits = _HABITS[self.level - 1]

@@ -1,7 +1,6 @@
 """What a player asks of the solver."""
 
 from random import Random
-from time import monotonic
 
 from marlin.errors import SearchStopped
 from marlin.game.score import Bounds, win_score
@@ -9,6 +8,7 @@ from marlin.position import Position
 from marlin.solver import OnProgress, Solver, StopSignal, can_estimate, score_within
 from marlin.solver.analysis import Choice
 from marlin.solver.narrowing import settled
+from marlin.solver.timed import Timed
 
 EASY_CELLS, EASY_SECONDS = 26, 0.2
 """A position with so few empty cells is analysed in far less than this time."""
@@ -17,7 +17,7 @@ _SHARE_FOR_A_QUESTION = 0.25
 _SECONDS_FOR_EQUALS = 0.1
 
 
-class Search:
+class Search(Timed):
     """The searches for one move in a position's game, under one clock."""
 
     def __init__(
@@ -28,15 +28,14 @@ class Search:
         progress: OnProgress,
         stop: StopSignal | None,
     ) -> None:
-        self._solver, self._progress, self._stop = solver, progress, stop
         self._estimates = time_limit != 0 and can_estimate(solver, position)
         if self._estimates and time_limit and not any(map(position.is_winning_move, position.legal_moves)):
             solver.load(*position.rules)  # A first compile must not use up the time.
-        self._deadline = None if time_limit is None else monotonic() + time_limit
+        super().__init__(solver, time_limit, progress, stop)
 
     def best(self, position: Position, dice: Random) -> Choice:
         """Any of the best moves; when lost, one of those that are hardest to answer."""
-        solver, nodes = self._solver, self._solver.nodes
+        solver, nodes = self.solver, self.solver.nodes
         if wins := list(filter(position.is_winning_move, position.legal_moves)):
             score = win_score(position.width * position.height, position.ply)
             return Choice(dice.choice(wins), True, score, score, 0)
@@ -44,12 +43,12 @@ class Search:
             score, column = max((bounds.lower, column) for column, bounds in enumerate(columns) if bounds)
             choice = Choice(column, True, score, score, 0)
         else:
-            choice = solver.best_move(position, self._time_left(), progress=self._progress, stop=self._stop)
+            choice = solver.best_move(position, **self.limits())
             if not choice.proven:
                 return choice
             # A move can be proven best before its score is known, and so before its equals are.
-            if self._estimates and self._deadline is not None:  # They may be out of reach: do not wait.
-                self._deadline = min(self._deadline, monotonic() + _SECONDS_FOR_EQUALS)
+            if self._estimates and self.share() is not None:  # They may be out of reach: do not wait.
+                self.clock.end_within(_SECONDS_FOR_EQUALS)
             columns = self._move_bounds(position)
             if (own := columns[choice.column]) and own.exact:
                 choice = choice._replace(lower=own.lower, upper=own.upper)
@@ -73,10 +72,10 @@ class Search:
         if position.is_over:
             return False
         slower = max(0, win_score(position.width * position.height, position.ply) - moves)
-        window, seconds = Bounds(slower, slower + 1), self._time_left()
+        window, seconds = Bounds(slower, slower + 1), self.share()
         if self._estimates and seconds:
             seconds *= _SHARE_FOR_A_QUESTION
-        bounds = score_within(self._solver, position, window, seconds, self._progress, self._stop)
+        bounds = score_within(self.solver, position, window, **self.limits(seconds))
         if self._estimates and not settled(bounds, window):
             raise SearchStopped(*bounds)
         return bounds.lower > slower
@@ -87,18 +86,13 @@ class Search:
         return sum(upper > 0 for upper in uppers) / len(uppers), uppers.count(max(uppers)) / len(uppers)
 
     def _move_bounds(self, position: Position) -> tuple[Bounds | None, ...]:
-        return self._quick_scores(position) or self._solver.move_bounds(
-            position, time_limit=self._time_left(), progress=self._progress, stop=self._stop
-        )
+        return self._quick_scores(position) or self.move_bounds(position)
 
     def _quick_scores(self, position: Position) -> tuple[Bounds | None, ...]:
         """Every exact score, by the solver's cheapest call, where it needs no watching. Otherwise none."""
-        seconds, stopped = self._time_left(), self._stop is not None and self._stop.is_set()
+        seconds, stopped = self.share(), self.clock.stopped()
         few_cells = position.width * position.height - position.ply <= EASY_CELLS
         if not few_cells or stopped or (seconds is not None and seconds < EASY_SECONDS):
             return ()
-        (scores,) = self._solver.analyze_many([position])
+        (scores,) = self.solver.analyze_many([position])
         return tuple(None if score is None else Bounds(score, score) for score in scores)
-
-    def _time_left(self) -> float | None:
-        return None if self._deadline is None else max(0.0, self._deadline - monotonic())

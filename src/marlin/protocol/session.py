@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager
 from functools import partial
 
 from marlin.errors import IllegalMoveError, InputError, MarlinError
+from marlin.game.cells import column_names
 from marlin.player import Player
-from marlin.position import Position, column_names, require_unfinished
+from marlin.position import Position, require_unfinished
 from marlin.protocol import replies
 from marlin.protocol.inbox import Inbox, Request
 from marlin.protocol.options import Options, parse_assignment, whole_number

@@ -1,8 +1,9 @@
 """Reviewing a game: a verdict on every move, the better moves, and why."""
 
 from marlin.errors import InputError
+from marlin.game.cells import column_names
 from marlin.game.score import Bounds, sign
-from marlin.position import Position, column_names
+from marlin.position import Position
 from marlin.review.facts import is_forced
 from marlin.review.reasons import explain
 from marlin.review.report import (

@@ -3,8 +3,8 @@
 from itertools import cycle
 from typing import NamedTuple
 
+from marlin.game.cells import place
 from marlin.position import Position
-from marlin.review.cells import place
 from marlin.review.facts import threats
 from marlin.review.ideas import Idea
 from marlin.review.report import ReviewedMove

@@ -1,6 +1,6 @@
 """Facts that can be read off the board, with no search."""
 
-from marlin.notation.recover import cell_name
+from marlin.game.cells import cell_name, names
 from marlin.position import Position, bitboards
 
 
@@ -13,12 +13,10 @@ def landing_cell(position: Position, column: int) -> str:
 def threats(position: Position, player: int, *, playable: bool = False) -> tuple[str, ...]:
     """The empty cells that would complete a winning line for player 1 or 2, from the left."""
     geometry, mine, occupied = bitboards(position)
-    cells = geometry.threats(mine if player == position.player else mine ^ occupied, occupied)
+    cells = geometry.threats_of(player, mine, occupied)
     if playable:
         cells &= geometry.playable(occupied)
-    return tuple(
-        cell_name(*divmod(bit, geometry.stride)) for bit in range(cells.bit_length()) if cells >> bit & 1
-    )
+    return names(geometry, cells)
 
 
 def wins_at_once(position: Position) -> tuple[str, ...]:
@@ -47,4 +45,5 @@ def is_forced(position: Position, column: int) -> bool:
         return True
     if wins_at_once(position):
         return False
-    return [move for move in position.legal_moves if not wins_at_once(position.play(move))] == [column]
+    geometry, mine, occupied = bitboards(position)
+    return 0 != geometry.safe_moves(mine, occupied) == geometry.playable(occupied) & geometry.columns[column]

@@ -2,8 +2,8 @@
 
 from collections import deque
 
+from marlin.game.cells import column_of, each
 from marlin.game.geometry import Geometry
-from marlin.review.cells import column_of, each
 
 MAX_POSITIONS = 400
 """A search gives up after so many."""
@@ -17,7 +17,7 @@ def forcing_line(geometry: Geometry, mine: int, occupied: int) -> tuple[int, ...
     seen = {(mine, occupied)}
     while waiting and len(seen) < MAX_POSITIONS:
         mine, occupied, line = waiting.popleft()
-        safe = safe_cells(geometry, mine, occupied)
+        safe = geometry.safe_moves(mine, occupied)
         for column in geometry.centre_first:
             if not (cell := safe & geometry.columns[column]):
                 continue
@@ -34,10 +34,3 @@ def forcing_line(geometry: Geometry, mine: int, occupied: int) -> tuple[int, ...
                 seen.add(after)
                 waiting.append((*after, longer))
     return None
-
-
-def safe_cells(geometry: Geometry, mine: int, occupied: int) -> int:
-    """Where the side to move can play without letting the opponent win at once."""
-    playable, dangers = geometry.playable(occupied), geometry.threats(mine ^ occupied, occupied)
-    blocks = playable & dangers
-    return 0 if blocks & (blocks - 1) else (blocks or playable) & ~(dangers >> 1)

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
+from marlin.game.cells import each, is_odd, names
 from marlin.position import Position, bitboards
-from marlin.review.cells import each, is_odd, names
 from marlin.review.facts import double_threat
 from marlin.review.forcing import forcing_line
 from marlin.review.pairing import Pairing

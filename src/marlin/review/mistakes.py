@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple, cast
 
+from marlin.game.cells import each, names, place
+from marlin.game.phases import phase_at
 from marlin.game.score import Bounds, sign, win_score
 from marlin.position import Position, bitboards
-from marlin.review.cells import each, names, place
 from marlin.review.facts import landing_cell, threats, wins_at_once
 from marlin.review.ideas import NOUNS, Idea, idea_of
 from marlin.review.plans import Aim, Plan, Planner, columns_scoring, quickest_win
-from marlin.review.report import Motif, PairedReason, Reason, best_of, phase_of
+from marlin.review.report import Motif, PairedReason, Reason, best_of
 from marlin.review.searches import Searches
 from marlin.review.words import column_name, listed, result, side, steps
 
@@ -93,7 +94,7 @@ class Mistake:
         if sign(self._played.upper) == sign(self._best.lower):
             return None
         position = self._position
-        opening = phase_of(position) == "opening"
+        opening = phase_at(position.rules, position.ply) == "opening"
         planner = Planner(self._searches, OPENING_EFFORT if opening else EFFORT)
         leads = list(self._leads())
         for choices in range(2 if opening else 3):

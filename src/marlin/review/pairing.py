@@ -22,8 +22,8 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
+from marlin.game.cells import column_of, each, fours, under
 from marlin.game.geometry import Geometry
-from marlin.review.cells import column_of, each, fours, under
 
 MAX_STEPS = 200
 """The search for pairs that fit together gives up after so many choices."""

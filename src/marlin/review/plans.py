@@ -6,10 +6,10 @@ The solver only spares the search hopeless moves. A plan is a proof without it.
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from marlin.game.cells import column_names, column_of, each
 from marlin.game.score import Bounds, win_score
-from marlin.position import Position, bitboards, column_names
-from marlin.review.cells import column_of, each
-from marlin.review.forcing import forcing_line, safe_cells
+from marlin.position import Position, bitboards
+from marlin.review.forcing import forcing_line
 from marlin.review.pairing import Pairing, find_pairing
 from marlin.review.report import best_of
 from marlin.review.searches import Searches
@@ -102,7 +102,7 @@ class Planner:
         if line := forcing_line(geometry, mine, occupied):
             return Plan(line)
         safe, last = (
-            safe_cells(geometry, mine, occupied),
+            geometry.safe_moves(mine, occupied),
             column_names(position.width).index(position.moves[-1]),
         )
         columns = [column for column in geometry.centre_first if safe & geometry.columns[column]]
@@ -152,7 +152,7 @@ class Planner:
     def _answers(self, position: Position, choices: int) -> Plan | None:
         """An answer to every defence. One that forces a block only delays, and counts as no choice."""
         geometry, theirs, occupied = bitboards(position)
-        safe = safe_cells(geometry, theirs, occupied) or geometry.playable(occupied)
+        safe = geometry.safe_moves(theirs, occupied) or geometry.playable(occupied)
         defences = [column for column in geometry.centre_first if safe & geometry.columns[column]]
         answers = {}
         for defence in sorted(defences, key=lambda column: column != self._refutations.get(position.ply)):

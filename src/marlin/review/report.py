@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
-from marlin.game.rules import Rules
 from marlin.game.score import Bounds, sign
 from marlin.position import Position
 
@@ -43,7 +42,6 @@ Estimates = tuple[float | None, ...]
 
 OUTCOME_CHANGES = ("threw away the win", "lost the draw")
 MISTAKES = ("slower win", "faster loss", *OUTCOME_CHANGES)
-PHASES = ("opening", "middle", "ending")
 
 
 class Reason(NamedTuple):
@@ -203,7 +201,7 @@ class Review(NamedTuple):
         game = self.game
         return {
             "game": game.moves,
-            **rules_fields(game.rules),
+            **game.rules.as_dict(),
             "result": ("1/2-1/2", "1-0", "0-1")[game.winner or 0] if game.is_over else None,
             "moves": [move.to_dict() for move in self.moves],
             "deciding_move": self.deciding_move,
@@ -213,20 +211,9 @@ class Review(NamedTuple):
         }
 
 
-def rules_fields(rules: Rules) -> dict[str, Any]:
-    """The rules as JSON holds them. The standard game has only its size."""
-    variant = {"connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}
-    return {"size": rules.size, **variant}
-
-
 def rounded(estimates: Estimates) -> list[float | None]:
     """Estimates as JSON holds them."""
     return [estimate and round(estimate, 3) for estimate in estimates]
-
-
-def phase_of(position: Position) -> str:
-    """The phase of the next move. On 7x6 the opening is moves 1 to 12, and the ending starts at move 25."""
-    return PHASES[min(7 * position.ply // (2 * position.width * position.height), 2)]
 
 
 def changes_outcome(move: ReviewedMove) -> bool:

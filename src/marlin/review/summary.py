@@ -4,9 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from marlin.game.phases import PHASES, phase_at
 from marlin.game.score import sign
 from marlin.position import Position
-from marlin.review.report import PHASES, Review, ReviewedMove, accuracy_of, best_of, changes_outcome, phase_of
+from marlin.review.report import Review, ReviewedMove, accuracy_of, best_of, changes_outcome
+
+PHASE_NAMES = dict(zip(PHASES, ("opening", "middle", "ending"), strict=True))
+"""What a summary calls each phase."""
+
 
 SHOWN_OPENINGS = 10
 
@@ -36,7 +41,8 @@ class Summary(NamedTuple):
         for player in self.players:
             moves = [move for move in self.moves() if move.player == player]
             phases = {
-                phase: accuracy_of(m for m in moves if phase_of(m.position) == phase) for phase in PHASES
+                name: accuracy_of(m for m in moves if phase_at(m.position.rules, m.position.ply) == phase)
+                for phase, name in PHASE_NAMES.items()
             }
             table["XO"[player - 1]] = phases | {"all": accuracy_of(moves)}
         return table
@@ -52,7 +58,7 @@ class Summary(NamedTuple):
         """The opening moves that gave away most."""
         groups: dict[frozenset[tuple[Position, int]], list[ReviewedMove]] = {}
         for move in self.moves():
-            if phase_of(move.position) == "opening" and changes_outcome(move):
+            if phase_at(move.position.rules, move.position.ply) == "opening" and changes_outcome(move):
                 image = move.position.mirror(), move.position.width - 1 - move.column
                 groups.setdefault(frozenset([(move.position, move.column), image]), []).append(move)
         openings = [Opening(moves[0], len(moves), sum(map(_points, moves))) for moves in groups.values()]

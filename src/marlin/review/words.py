@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from marlin.game.cells import column_names
 from marlin.game.score import Bounds, last_move
-from marlin.position import Position, column_names
+from marlin.position import Position
 from marlin.review.facts import landing_cell
 
 

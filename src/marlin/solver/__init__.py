@@ -8,21 +8,18 @@ from contextlib import contextmanager
 from functools import partial
 from math import inf
 from operator import index
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from marlin.errors import InputError, SearchStopped
-from marlin.game.geometry import Geometry, geometry_of
-from marlin.game.score import Bounds, sign
-from marlin.position import Position, batch_bitboards, bitboards, require_unfinished
+from marlin.game.geometry import geometry_of
+from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds, sign
+from marlin.position import Position, bitboards, require_unfinished
 from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
 from marlin.solver.equipment import Equipment
-from marlin.solver.equipment import default_table_mb as default_table_mb
 from marlin.solver.judging import Judging, SplitWatch
-from marlin.solver.known import scores_from
-from marlin.solver.narrowing import ANY_OUTCOME, ANY_SCORE, Narrowing, settled
+from marlin.solver.narrowing import Narrowing, settled
 
 if TYPE_CHECKING:
-    from marlin.kernel.host.engine import Board
     from marlin.kernel.host.judge import Judge
     from marlin.kernel.host.watch import Watch
     from marlin.solver.batches import Labels
@@ -191,13 +188,19 @@ class Solver:
                 position, score = position.play(choice.column), -score
         return tuple(line)
 
-    def solve_many(self, positions: Iterable[Position]) -> list[int]:
-        """The score of each position, from a compiled loop on all threads. They must share their rules."""
-        return self._many(positions, every_move=False)
+    def solve_many(self, positions: Iterable[Position], *, weak: bool = False) -> list[int]:
+        """`solve` for each position, in a compiled loop on all threads. They must share their rules."""
+        from marlin.solver.many import score_positions
 
-    def analyze_many(self, positions: Iterable[Position]) -> list[tuple[int | None, ...]]:
+        return score_positions(self, list(positions), every_move=False, weak=weak)
+
+    def analyze_many(
+        self, positions: Iterable[Position], *, weak: bool = False
+    ) -> list[tuple[int | None, ...]]:
         """The score of every move of each position, as `solve_many`. None for a full column."""
-        return self._many(positions, every_move=True)
+        from marlin.solver.many import score_positions
+
+        return score_positions(self, list(positions), every_move=True, weak=weak)
 
     def label(
         self,
@@ -267,34 +270,8 @@ class Solver:
         """Empty the table and give its memory back."""
         self._equipment.clear()
 
-    def _many(self, positions: Iterable[Position], every_move: bool) -> list[Any]:
-        positions = list(positions)
-        if not positions:
-            return []
-        return self._many_boards(*batch_bitboards(positions), every_move)
-
-    def _many_boards(self, geometry: Geometry, boards: list[Board], every_move: bool) -> list[Any]:
-        """Answer from the book where it reaches, and send the rest to the kernel together."""
-
-        def search(unknown: list[Board]) -> list[Any]:
-            engine = self._equipment.engine(geometry)
-            with self._watch(None, None) as watch:
-                return (engine.analyze_boards if every_move else engine.solve_boards)(
-                    unknown, self._threads, watch
-                )
-
-        book = self._equipment.book(geometry)
-        if not book:
-            return search(boards)
-        known = [scores_from(book, board) if every_move else book.score(*board) for board in boards]
-        unknown = [board for board, answer in zip(boards, known, strict=True) if answer is None]
-        found = iter(search(unknown) if unknown else ())
-        return [next(found) if answer is None else answer for answer in known]
-
     @contextmanager
     def _watch(self, time_limit: float | None, stop: StopSignal | None) -> Iterator[SplitWatch]:
-        if time_limit is not None and not (hasattr(time_limit, "__float__") and time_limit >= 0):
-            raise InputError(f"The time limit must be 0 or more seconds, not {time_limit!r:.40}")
         stops = self._stops
         watch = SplitWatch(time_limit, lambda: self._stops != stops or (stop is not None and stop.is_set()))
         try:
@@ -317,7 +294,7 @@ class Solver:
         judged = time_limit != 0 and self._equipment.estimates(geometry)
 
         def judge() -> Judge | None:
-            if judged and watch.is_stopped():  # A stop waits for no compiler.
+            if judged and watch.stopped():  # A stop waits for no compiler.
                 return self._equipment.judges.get(geometry)
             return self._equipment.judge(geometry, watch) if judged else None
 
@@ -326,11 +303,6 @@ class Solver:
         if judged and time_limit and time_limit < inf:
             judging.keep_back(float(time_limit))
         return judging
-
-
-def solve_boards(solver: Solver, geometry: Geometry, boards: list[Board]) -> list[int]:
-    """`Solver.solve_many` for bitboards that the caller knows to be unfinished games."""
-    return solver._many_boards(geometry, boards, every_move=False)
 
 
 def score_within(

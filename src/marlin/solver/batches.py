@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from array import array
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +20,7 @@ from marlin.notation.recover import recover
 from marlin.notation.stacks import Grids, Mask, Stack
 from marlin.notation.survey import Survey
 from marlin.position import Position
-from marlin.solver.known import scores_from
+from marlin.solver.many import run_routine, score_words
 
 if TYPE_CHECKING:
     from marlin.solver import Solver
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 __all__ = ["NO_SCORE", "Labels", "are_playable", "label_boards", "scores_of"]
 
 _CHUNK = 1 << 13
-_HARD_CELLS = 26  # with fewer empty, a batch's exact scores come sooner than outcomes asked one by one
 _FEW = 2  # boards: for no more, starting a batch's threads takes longer than most searches
 
 
@@ -62,10 +62,7 @@ def label_boards(
         for note in notes:
             warnings.warn(note, stacklevel=3)
     alone = unfinished & (time_limit is not None)
-    if weak:
-        alone |= unfinished & (np.count_nonzero(grids == 0, axis=(1, 2)) >= _HARD_CELLS)
-    found = scores_of(solver, grids[unfinished & ~alone], geometry)
-    scores[unfinished & ~alone] = np.where(found == NO_SCORE, found, np.sign(found)) if weak else found
+    scores[unfinished & ~alone] = scores_of(solver, grids[unfinished & ~alone], geometry, weak)
     games = ((at, recover(grids[at].tobytes(), geometry)) for at in np.flatnonzero(alone).tolist())
     return _one_by_one(solver, games, scores, weak, time_limit)
 
@@ -98,25 +95,18 @@ def are_playable(solver: Solver, grids: Grids, geometry: Geometry) -> Mask:
     """Which grids are unfinished games. A few that are slow to prove are missed."""
 
     def check(some: Grids) -> Mask:
-        return _run(solver, "check_batch", _pack(some, geometry), geometry).astype(bool)
+        return np.array(run_routine(solver, geometry, "check_batch", _pack(some, geometry)), bool)
 
     playable = check(grids)
     playable[~playable] = check(grids[~playable, :, ::-1])  # most are quick to prove from the other side
     return playable
 
 
-def scores_of(solver: Solver, grids: Grids, geometry: Geometry) -> NDArray[np.int8]:
+def scores_of(solver: Solver, grids: Grids, geometry: Geometry, weak: bool = False) -> NDArray[np.int8]:
     """The score of each move, or `NO_SCORE` for a full column, in grids known to be unfinished games."""
-    words, to_search = _pack(grids, geometry), np.ones(len(grids), bool)
-    scores = np.empty((len(grids), geometry.width), np.int8)
-    if book := solver._equipment.book(geometry):
-        for index in np.flatnonzero(np.bitwise_count(words[:, 2:]).sum(axis=1) < book.depth):
-            low, high, all_low, all_high = words[index].tolist()
-            if known := scores_from(book, (low | high << 64, all_low | all_high << 64)):
-                scores[index] = [NO_SCORE if score is None else score for score in known]
-                to_search[index] = False
-    scores[to_search] = _run(solver, "analyze_batch", words[to_search], geometry).reshape(-1, geometry.width)
-    return scores
+    words = array("Q", _pack(grids, geometry).tobytes())
+    scores = score_words(solver, geometry, words, every_move=True, weak=weak)
+    return np.frombuffer(scores, np.int64).astype(np.int8).reshape(-1, geometry.width)
 
 
 def _checked(solver: Solver, stack: Stack, options: Options) -> tuple[Grids, Mask]:
@@ -143,15 +133,6 @@ def _settled(solver: Solver, stack: Stack, options: Options, fault: InputError, 
     if against < 2 and stack.like.colours != "counted" and stack.like.layout:  # a slip, not a convention
         raise fault
     return survey.settle(notes.append)
-
-
-def _run(solver: Solver, routine: str, words: NDArray[np.uint64], geometry: Geometry) -> NDArray[np.int64]:
-    if not len(words):
-        return np.zeros(0, np.int64)
-    with solver._watch(None, None) as watch:
-        return np.frombuffer(
-            solver._equipment.engine(geometry).run_batch(routine, words, solver.threads, watch), np.int64
-        )
 
 
 def _masked(scores: NDArray[np.int8]) -> np.ma.MaskedArray[Any, Any]:

@@ -11,10 +11,10 @@ from math import log2
 from typing import TYPE_CHECKING
 
 from marlin.game.geometry import Geometry, geometry_of
-from marlin.game.score import Bounds, sign
+from marlin.game.score import ANY_SCORE, Bounds, sign
 from marlin.kernel.host.watch import Watch
 from marlin.solver.analysis import Choice, Estimate, has_outcome
-from marlin.solver.narrowing import ANY_SCORE, Narrowing
+from marlin.solver.narrowing import Narrowing
 
 if TYPE_CHECKING:
     from marlin.book import Book
@@ -52,10 +52,6 @@ class SplitWatch(Watch):
     @property
     def seconds_left(self) -> float:
         return super().seconds_left - self.kept_back
-
-    def is_stopped(self) -> bool:
-        """Whether the request was stopped, whatever the time."""
-        return self._stopped()
 
 
 class Judging:

@@ -21,9 +21,7 @@ def known_bounds(geometry: Geometry, board: Board, book: Book | None) -> Bounds:
     playable = geometry.playable(occupied)
     if geometry.threats(mine, occupied) & playable:
         return Bounds(win_score(cells, ply), win_score(cells, ply))
-    opponent_threats = geometry.threats(theirs, occupied)
-    must_block = playable & opponent_threats
-    if must_block & (must_block - 1) or not (must_block or playable) & ~(opponent_threats >> 1):
+    if not geometry.safe_moves(mine, occupied):
         return Bounds(-win_score(cells, ply + 1), -win_score(cells, ply + 1))
     lower = -max(win_score(cells, ply + 3), 0)
     if book and ply == book.depth + 1:

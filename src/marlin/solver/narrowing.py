@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from marlin.game.score import Bounds, sign, win_score
+from marlin.game.score import ANY_OUTCOME, Bounds, sign, win_score
 from marlin.solver.analysis import Choice, Progress
 from marlin.solver.known import child_of, known_bounds, known_moves
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from marlin.kernel.host.engine import Board, Engine
     from marlin.kernel.host.watch import Watch
 
-ANY_SCORE = Bounds(-63, 63)
-ANY_OUTCOME = Bounds(-1, 1)
 _SHORT_LOSS_MOVES = 4
 
 

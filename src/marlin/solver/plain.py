@@ -4,11 +4,10 @@ import time
 from array import array
 from typing import NamedTuple
 
-from marlin.game.score import Bounds
+from marlin.game.score import ANY_SCORE, Bounds
 from marlin.kernel.host.engine import Engine, job_for, pointer_to
 from marlin.kernel.host.watch import Watch
 from marlin.position import Position, bitboards
-from marlin.solver.narrowing import ANY_SCORE
 
 
 class Measured(NamedTuple):

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marlin.game.geometry import Geometry
-from marlin.game.score import Bounds
+from marlin.game.score import ANY_SCORE, Bounds
 from marlin.kernel.host.engine import Engine, job_for, pointer_to
 from marlin.kernel.shared.findings import LOWER, NODES, UPPER, WORDS
 from marlin.solver.known import child_of, known_moves
-from marlin.solver.narrowing import ANY_SCORE, settled
+from marlin.solver.narrowing import settled
 
 if TYPE_CHECKING:
     from marlin.kernel.shared.records import Job

@@ -15,16 +15,16 @@ from pydantic import BaseModel, Field
 from marlin.errors import SearchStopped
 from marlin.game.geometry import Geometry, parse_rules
 from marlin.position import Position, bitboards, require_unfinished
+from marlin.practice.attempt import Attempt
+from marlin.practice.finding import generated, is_drillable
+from marlin.practice.progress import Drill, Progress
+from marlin.practice.puzzle import Difficulty, Puzzle, puzzle_at
+from marlin.practice.repertoire import repertoire
 from marlin.review import review_game
 from marlin.review.ideas import Kind
 from marlin.review.searches import Searches
 from marlin.review.summary import Summary
 from marlin.solver import Solver
-from marlin.training.attempt import Attempt
-from marlin.training.finding import generated, is_drillable
-from marlin.training.progress import Drill, Progress
-from marlin.training.puzzle import Difficulty, Puzzle, puzzle_at
-from marlin.training.repertoire import repertoire
 from marlin.web.guard import is_loopback
 from marlin.web.limits import Refusal
 from marlin.web.reading import AskedRules

@@ -15,7 +15,7 @@ from marlin.player import LEVELS, Player
 from marlin.position import Position, bitboards, require_unfinished
 from marlin.review import review_game
 from marlin.review.facts import is_forced
-from marlin.review.report import best_columns, best_of, rules_fields
+from marlin.review.report import best_columns, best_of
 from marlin.solver import Solver
 from marlin.web import schemas
 from marlin.web.limits import MAX_BODY_BYTES, MAX_URL_BYTES, Refusal
@@ -120,7 +120,7 @@ async def line(request: Request, position: Pos, seconds: Seconds) -> schemas.Lin
         columns = await _searches(request).run(_geometry(position), search, seconds, request.receive)
     except SearchStopped as stopped:
         raise _not_proven("The best line", seconds, Bounds(stopped.lower, stopped.upper)) from None
-    return schemas.Line(moves=position.moves, columns=from_one(columns), **rules_fields(position.rules))
+    return schemas.Line(moves=position.moves, columns=from_one(columns), **position.rules.as_dict())
 
 
 @router.get("/api/move", responses=_BUSY, response_model_exclude_unset=True)
@@ -148,7 +148,7 @@ async def move(
             request.receive,
         )
     return schemas.Move(
-        moves=position.moves, column=choice.column + 1, proven=choice.proven, **rules_fields(position.rules)
+        moves=position.moves, column=choice.column + 1, proven=choice.proven, **position.rules.as_dict()
     )
 
 
@@ -201,7 +201,7 @@ async def info(request: Request) -> schemas.Info:
     loading = searches.solvers.loading
     return schemas.Info(
         version=__version__,
-        **rules_fields(searches.solvers.home.rules),
+        **searches.solvers.home.rules.as_dict(),
         levels=list(LEVELS),
         layouts=list(notation.LAYOUTS),
         limits={

@@ -5,10 +5,12 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from marlin.game import score
+from marlin.game.cells import place
 from marlin.game.score import Bounds
 from marlin.notation import svg
 from marlin.position import Position
-from marlin.review.report import Estimates, Motif, Verdict, best_columns, best_of, rounded, rules_fields
+from marlin.review.facts import threats
+from marlin.review.report import Estimates, Motif, Verdict, best_columns, best_of, rounded
 from marlin.web.limits import Kind
 
 Side = Literal["X", "O"]
@@ -45,7 +47,7 @@ class Cell(BaseModel):
     row: int = Field(description="From 1, at the bottom.")
 
     @classmethod
-    def of(cls, cell: svg.Cell) -> Self:
+    def of(cls, cell: tuple[int, int]) -> Self:
         return cls(column=cell[0] + 1, row=cell[1] + 1)
 
 
@@ -70,7 +72,7 @@ class Board(OfRules):
         last = svg.last_cell(position)
         return cls(
             moves=position.moves,
-            **rules_fields(position.rules),
+            **position.rules.as_dict(),
             width=position.width,
             height=position.height,
             ply=position.ply,
@@ -81,7 +83,10 @@ class Board(OfRules):
             grid=[list(row) for row in position.grid],
             last_cell=Cell.of(last) if last else None,
             winning_cells=list(map(Cell.of, svg.winning_cells(position))),
-            threats={side: list(map(Cell.of, svg.threat_cells(position, n))) for n, side in _SIDES.items()},
+            threats={
+                side: [Cell.of(place(cell)) for cell in threats(position, n) if not position.is_over]
+                for n, side in _SIDES.items()
+            },
         )
 
 
@@ -167,7 +172,7 @@ class Analysis(OfRules):
         proven = all_exact(columns)
         return cls(
             moves=position.moves,
-            **rules_fields(position.rules),
+            **position.rules.as_dict(),
             proven=proven,
             scores=[bounds.lower if bounds else None for bounds in columns] if proven else None,
             best_moves=from_one(best_columns(columns)),

@@ -9,8 +9,9 @@ import click
 from marlin.cli.options import SECONDS, Settings, position_argument, solver_options
 from marlin.cli.progress import SearchProgress
 from marlin.errors import SearchStopped
+from marlin.game.cells import column_names
 from marlin.game.score import Bounds, outcome, sign
-from marlin.position import Position, column_names, require_unfinished
+from marlin.position import Position, require_unfinished
 from marlin.protocol.replies import span
 from marlin.solver import Solver
 
@@ -93,8 +94,7 @@ def _to_dict(findings: Findings) -> dict[str, Any]:
     estimates = [guess and round(guess, 3) for guess in findings.guesses]
     return {
         "moves": position.moves,
-        "size": rules.size,
-        **({"connect": rules.connect, "cylinder": rules.cylinder} if rules.is_variant else {}),
+        **rules.as_dict(),
         "player": position.player,
         "proven": findings.proven,
         "score": bounds.lower if bounds.exact else None,

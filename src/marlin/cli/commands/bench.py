@@ -3,7 +3,7 @@
 import click
 
 from marlin.cli.options import Settings, solver_options
-from marlin.jobs.experiments.bench import run_suite
+from marlin.frontier.experiments.bench import run_suite
 
 
 @click.command()

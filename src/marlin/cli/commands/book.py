@@ -75,7 +75,7 @@ def build(
     If the build is interrupted or killed, run the same command again: it carries on from the finished
     shards, or from a partial book at the output.
     """
-    from marlin.jobs.books.build import Build
+    from marlin.books.build import Build
     from marlin.runner.workers import Workers
 
     geometry = settings.geometry
@@ -93,7 +93,7 @@ def build(
 @_book_argument
 def info(book: Book) -> None:
     """Describe a book (by default the shipped one), and check its checksums."""
-    from marlin.jobs.books.audit import count_entries
+    from marlin.books.audit import count_entries
 
     counts = count_entries(book)
     print(f"File: {book.path} ({book.file.size:,} bytes, format version {book.file.version})")
@@ -118,7 +118,7 @@ def info(book: Book) -> None:
 @_no_book_option
 def verify(book: Book, sample: int, seed: int, threads: int | None, table_mb: int | None) -> None:
     """Check a book: every score against its children's, and a sample against a search."""
-    from marlin.jobs.books.audit import Audit
+    from marlin.books.audit import Audit
 
     audit = Audit(book)
     audit.check_entries()
@@ -141,7 +141,7 @@ def export(book: Book, depth: int | None) -> None:
 
     The empty board is written `-`.
     """
-    from marlin.jobs.books.audit import entries
+    from marlin.books.audit import entries
 
     if book.geometry.rules.is_variant:
         warn(f"Note: These scores are for {book.geometry}, which the lines do not say")
@@ -150,7 +150,7 @@ def export(book: Book, depth: int | None) -> None:
 
 
 def _summary(book: Book) -> str:
-    from marlin.jobs.books.audit import count_entries
+    from marlin.books.audit import count_entries
 
     counts = count_entries(book)
     positions, unknown = sum(map(sum, counts)), sum(count.unknown for count in counts)

@@ -5,11 +5,11 @@ import click
 from marlin.cli.games import players_option, read_games, reviews_of, time_limit_option
 from marlin.cli.options import Notation, Settings, notation_options, solver_options
 from marlin.cli.progress import SearchProgress
+from marlin.practice.finding import is_drillable
+from marlin.practice.puzzle import puzzle_at
+from marlin.practice.repertoire import MOST_MOVES, repertoire
 from marlin.review.searches import Searches
 from marlin.review.summary import Summary
-from marlin.training.finding import is_drillable
-from marlin.training.puzzle import puzzle_at
-from marlin.training.repertoire import MOST_MOVES, repertoire
 
 
 @click.command()
@@ -47,7 +47,7 @@ def command(
     Each position comes back sooner if you fail it, and later if you solve it.
     """
     from marlin.cli.practice import Practice
-    from marlin.training.progress import Drill, Progress
+    from marlin.practice.progress import Drill, Progress
 
     if source is None and len(players) == 1:
         raise click.UsageError("--as needs --from.")

@@ -7,7 +7,7 @@ import click
 from marlin.cli.failures import warn
 from marlin.cli.jobs import JobProgress, scheduler_option
 from marlin.cli.options import Settings, solver_options
-from marlin.jobs.generating.plan import Plan, first_easy_ply, last_rich_ply
+from marlin.datasets.generating.plan import Plan, first_easy_ply, last_rich_ply
 
 
 @click.command()
@@ -54,7 +54,7 @@ def command(
 
     If the job is interrupted or killed, run the same command again to resume it.
     """
-    from marlin.jobs.generating.run import generate_file
+    from marlin.datasets.generating.run import generate_file
 
     geometry = settings.geometry
     first = max(1, first_easy_ply(geometry) if min_ply is None else min_ply)

@@ -50,7 +50,7 @@ def command(
     If the job is interrupted or killed, run the same command again to resume it.
     """
     from marlin.datafiles.rows import Dialect
-    from marlin.jobs.labelling.run import label_file
+    from marlin.datasets.labelling.run import label_file
 
     gc.set_threshold(50_000)  # a batch is thousands of small lists, none of them in a cycle
     dialect = Dialect(settings.size, field=field, **notation._asdict())

@@ -3,9 +3,10 @@
 import click
 
 from marlin.cli.options import Settings, position_argument, solver_options
-from marlin.jobs.experiments.orderings import run_trials
-from marlin.position import Position, column_names
-from marlin.solver import default_table_mb
+from marlin.frontier.experiments.orderings import run_trials
+from marlin.game.cells import column_names
+from marlin.position import Position
+from marlin.solver.equipment import default_table_mb
 
 
 @click.command()

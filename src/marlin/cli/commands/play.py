@@ -15,9 +15,10 @@ from marlin.cli.progress import SearchProgress
 from marlin.cli.proofs import ProofPlayer
 from marlin.cli.review_text import review_text
 from marlin.errors import InputError
+from marlin.game.cells import column_names
 from marlin.notation.text import quote
 from marlin.player import LEVELS, Player
-from marlin.position import Position, column_names, require_unfinished
+from marlin.position import Position, require_unfinished
 from marlin.review.report import best_columns
 from marlin.solver import Solver
 from marlin.system.waiting import standard_input

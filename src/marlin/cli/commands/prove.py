@@ -9,7 +9,7 @@ from marlin.certificate.check import MAGIC
 from marlin.cli.jobs import JobProgress
 from marlin.cli.options import SECONDS, Settings, position_argument, solver_options
 from marlin.errors import InputError
-from marlin.jobs.proving.run import Proving
+from marlin.frontier.proving.run import Proving
 from marlin.position import Position
 from marlin.system.writing import replacing
 

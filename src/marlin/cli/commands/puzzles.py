@@ -10,10 +10,10 @@ from marlin.cli.failures import warn
 from marlin.cli.games import moves_of, players_option, read_games, time_limit_option
 from marlin.cli.jobs import JobProgress
 from marlin.cli.options import Notation, Settings, notation_options, solver_options
+from marlin.practice.finding import from_mistakes, generated
+from marlin.practice.puzzle import Difficulty
 from marlin.review.ideas import Kind
 from marlin.review.searches import Searches
-from marlin.training.finding import from_mistakes, generated
-from marlin.training.puzzle import Difficulty
 
 _MOTIFS = {motif.replace(" ", "-"): motif for motif in get_args(Kind)}
 
@@ -81,7 +81,7 @@ def command(
         print(json.dumps({"puzzles": found}))
     else:
         from marlin.cli.practice import Practice
-        from marlin.training.progress import Progress
+        from marlin.practice.progress import Progress
 
         practice = Practice(searches, Progress())
         for number, puzzle in numbered:

@@ -21,9 +21,9 @@ from marlin.system.locks import ProcessLock
 
 _DIGEST_SIZE = 8
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-# All that shapes the machine code. The only other modules that import-linter lets the kernel import
-# are `errors` and `system`, which its host uses and of which nothing is compiled.
-_SOURCE_FOLDERS = ("game", "kernel")
+# With `kernel/`, all that shapes the machine code: import-linter lets compiled code import no more of
+# the game. Nothing is compiled of `errors` and `system`, nor of the kernel's host.
+_GAME_SOURCES = ("geometry.py", "rules.py", "score.py")
 
 _DAY = 24 * 60 * 60
 _KEPT_UNUSED = 30 * _DAY
@@ -86,14 +86,13 @@ def _digest(data: bytes) -> bytes:
 
 def _sources() -> bytes:
     """The name and text of every module that compiled code can import, however deep in its folder."""
-    texts = []
-    for top in _SOURCE_FOLDERS:
-        for folder, inner, names in os.walk(os.path.join(_PACKAGE_FOLDER, top)):
-            inner[:] = sorted(name for name in inner if name != "__pycache__")
-            for name in sorted(name for name in names if name.endswith(".py")):
-                with open(os.path.join(folder, name), "rb") as file:
-                    place = file.name.removeprefix(_PACKAGE_FOLDER).replace(os.sep, "/")
-                    texts += [os.fsencode(place), file.read()]
+    paths, texts = [os.path.join(_PACKAGE_FOLDER, "game", name) for name in _GAME_SOURCES], []
+    for folder, inner, names in os.walk(os.path.join(_PACKAGE_FOLDER, "kernel")):
+        inner[:] = sorted(name for name in inner if name not in ("__pycache__", "host"))
+        paths += [os.path.join(folder, name) for name in sorted(names) if name.endswith(".py")]
+    for path in paths:
+        with open(path, "rb") as file:
+            texts += [os.fsencode(path.removeprefix(_PACKAGE_FOLDER).replace(os.sep, "/")), file.read()]
     return b"\0".join(texts)
 
 

@@ -13,12 +13,12 @@ from typing import Any, TypeAlias
 
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry
-from marlin.game.score import Bounds
+from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds
 from marlin.kernel.host.cache import load_program
 from marlin.kernel.host.storage import MB, Table, aligned, require_memory, smallest_table
 from marlin.kernel.host.watch import Watch
 from marlin.kernel.shared.build import Build
-from marlin.kernel.shared.records import BUSY_SLOTS, NO_SCORE, Job, ThreadState
+from marlin.kernel.shared.records import BUSY_SLOTS, Job, ThreadState
 from marlin.kernel.shared.weights import ORDERING, read_features, read_network, spread_features, view_words
 from marlin.system.locks import ProcessLock
 
@@ -103,26 +103,18 @@ class Engine:
         with self.thread(job) as state:
             return self.call("advise", state), [column for column in order if column >= 0]
 
-    def solve_boards(
-        self, boards: Sequence[Board], threads: int = 1, watch: Watch | None = None
-    ) -> list[int]:
-        """The score of each unfinished position. They are begun in the order given."""
-        return self.run_batch("solve_batch", pack(boards), threads, watch).tolist()
+    def run_batch(
+        self, routine: str, words: Any, threads: int = 1, watch: Watch | None = None, *, weak: bool = False
+    ) -> array[int]:
+        """Run one of the driver's batch routines over packed boards, a board to a thread at a time.
 
-    def analyze_boards(
-        self, boards: Sequence[Board], threads: int = 1, watch: Watch | None = None
-    ) -> list[tuple[int | None, ...]]:
-        """The score of every column of each unfinished position; None for a full one."""
-        scores = self.run_batch("analyze_batch", pack(boards), threads, watch)
-        columns = iter([None if score == NO_SCORE else score for score in scores])
-        return list(zip(*[columns] * self.geometry.width, strict=True))
-
-    def run_batch(self, routine: str, words: Any, threads: int, watch: Watch | None) -> array[int]:
-        """Run one of the driver's batch routines over packed boards, a board to a thread at a time."""
+        They are begun in the order given. With `weak`, a score is only its sign.
+        """
         count = memoryview(words).nbytes // 32
         results = array("q", [0]) * (count * (self.geometry.width if routine == "analyze_batch" else 1))
         if count:
             job = Job(boards=pointer_to(words), count=count, scores=pointer_to(results), threads=1)
+            job.floor, job.ceiling = ANY_OUTCOME if weak else ANY_SCORE
             if not self.run(routine, job, min(threads, count), watch or Watch()):
                 raise SearchStopped(-self.geometry.cells // 2, self.geometry.cells // 2)
         return results

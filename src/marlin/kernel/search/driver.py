@@ -105,9 +105,12 @@ def _narrow(thread: ThreadState, mine: Bits, occupied: Bits, bounds: Words, floo
 
 @kernel
 def _solve(thread: ThreadState, mine: Bits, occupied: Bits) -> int:
-    bounds = per_column()
+    """A score, brought within the job's window, which a batch sets evenly about 0."""
+    bounds, floor, ceiling = per_column(), thread.job.floor, thread.job.ceiling
     bounds[0], bounds[1] = -LIMIT, LIMIT
-    return int(bounds[0] if _narrow(thread, mine, occupied, bounds, -LIMIT, LIMIT) else NO_SCORE)
+    if not _narrow(thread, mine, occupied, bounds, floor, ceiling):
+        return NO_SCORE
+    return int(min(max(bounds[0], floor), ceiling))
 
 
 @routine(_THREAD)
@@ -163,7 +166,7 @@ def analyze_batch(thread: ThreadState) -> int:
             if not move:
                 scores[column] = NO_SCORE
             elif move & wins:
-                scores[column] = win_at(ply)
+                scores[column] = min(win_at(ply), job.ceiling)
             else:
                 scores[column] = -_solve(thread, mine ^ occupied, occupied | move) if ply + 1 < CELLS else 0
         index = _take(job)

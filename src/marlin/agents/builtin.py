@@ -1,0 +1,55 @@
+"""Marlin's own agents: the levels, and a random mover. They keep to the clock, and never forfeit."""
+
+from random import Random
+from time import monotonic
+from typing import NamedTuple
+
+from marlin.adapters.kaggle import time_for_move
+from marlin.agents.interface import Agent, Clock, Play, Reply
+from marlin.errors import InputError
+from marlin.player import LEVELS, Player
+from marlin.position import Position
+from marlin.solver import Solver, can_estimate
+
+
+class Level(Agent):
+    """``level:N``."""
+
+    def __init__(self, name: str, solver: Solver) -> None:
+        levels = {f"level:{number}": number for number in range(1, len(LEVELS) + 1)}
+        if name not in levels:
+            raise InputError(f"There is no {name[:40]}: the levels are level:1 to level:{len(LEVELS)}")
+        self.name, self._level, self._solver = name, levels[name], solver
+
+    def new_game(self, seed: int) -> Play:
+        player = Player(self._level, seed=seed, solver=self._solver)
+
+        def play(position: Position, clock: Clock) -> Reply:
+            if player.searches:
+                self._solver.load(*position.rules)
+            started, seconds = monotonic(), time_for_move(*clock)
+            # The judgement takes a share of the time, so it has to know how much there is.
+            player.time_limit = seconds if can_estimate(self._solver, position) else None
+            choice = player.choose(position, stop=_Deadline(started + seconds))
+            return Reply(choice.column, seconds=monotonic() - started)
+
+        return play
+
+
+class _Deadline(NamedTuple):
+    """A stop signal. Under a time limit the solver hedges with many small probes, which doubles a match."""
+
+    at: float
+
+    def is_set(self) -> bool:
+        return monotonic() >= self.at
+
+
+class RandomMover(Agent):
+    """``random``: any legal move, each as likely as the others."""
+
+    name = "random"
+
+    def new_game(self, seed: int) -> Play:
+        dice = Random(seed)
+        return lambda position, clock: Reply(dice.choice(position.legal_moves))

@@ -1,0 +1,1 @@
+"""Data sets with exact labels: labelling a file, and generating one."""

@@ -1,0 +1,222 @@
+"""Label a data file: settle how to read it, solve its rows into a journal, and write them out."""
+
+from __future__ import annotations
+
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, nullcontext
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from marlin.datafiles.content import Spool
+from marlin.datafiles.labels import ABSENT, Labelled, Labels, Regrouped
+from marlin.datafiles.rows import BATCH_ROWS, Dialect, Notes, Notify, Source
+from marlin.datafiles.sorting import Boards, by_rules, has_variant, sort_rows
+from marlin.datafiles.sources import Input
+from marlin.datafiles.writers import Writer
+from marlin.datasets.labelling.each_move import EachMove
+from marlin.datasets.labelling.job import LabelRows
+from marlin.datasets.labelling.records import RowByRow, Solved, checksum_of, difference, job_name
+from marlin.errors import InputError
+from marlin.notation.survey import Survey
+from marlin.runner.journal import Journal, journal_path
+from marlin.runner.resuming import resumable
+from marlin.runner.workers import Workers
+from marlin.solver.settings import Settings
+from marlin.system.writing import replacing
+
+MAX_COLUMNS = 16_384
+_CHUNK_SECONDS = 0.5
+_FAULTS_SHOWN = 5
+
+OnProgress = Callable[[int, float], None]
+"""Told how many rows are done, and what fraction of the file that is."""
+
+
+class Tally:
+    """What has been labelled so far."""
+
+    def __init__(self, width: int, unit: str) -> None:
+        self.rows = self.errors = self.resumed = 0
+        self.faults: list[tuple[int, str]] = []
+        """The line or row number and the error of the first few bad rows."""
+        self.unit = unit
+        self.width = width
+
+    def add(self, solved: Solved) -> None:
+        """Count one chunk."""
+        if widest := int((solved.labels.scores != ABSENT).any(axis=0).sum()):
+            # Until a row has scores, `width` is only the size that was expected.
+            self.width = max(widest, self.width if self.rows > self.errors else 0)
+        self.rows += len(solved.labels.scores)
+        self.errors += len(solved.faults)
+        self.faults += solved.faults[: _FAULTS_SHOWN - len(self.faults)]
+
+
+def label_file(
+    input: Path,
+    output: Path,
+    dialect: Dialect,
+    settings: Settings,
+    *,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
+    force: bool = False,
+    keep_dialect: bool = False,
+    each_move: bool = False,
+    notify: Notify = lambda note: None,
+    progress: OnProgress = lambda rows, fraction: None,
+    reading: OnProgress = lambda rows, fraction: None,
+) -> Tally:
+    """Write `output`, with a label for each row of `input`. Either may be ``-``, for a standard stream.
+
+    No row is solved before all are read, and `output` appears only once it is whole. Until then the
+    labels are in a journal beside it, from which a later call that reads the same positions carries on.
+    """
+    survey, notes, writer = Survey(dialect.options), Notes(), Writer(output, keep_dialect)
+    job = LabelRows(settings._replace(threads=1, size=dialect.size or settings.size), time_limit)
+    journal_at = None if str(output) == "-" else journal_path(output)
+    require_free(output, force, input)
+    with ExitStack() as scratch:
+        stored = Input(input, scratch)
+        digest = stored.digest()
+        name, journal = job_name(digest, time_limit, dialect.geometry.rules), None
+        if journal_at:
+            journal = Journal(
+                journal_at, name, force=force, differs=lambda other: difference(name, other), notify=notify
+            )
+            scratch.enter_context(resumable(journal, "rows"))
+        with stored.naming():
+            source = stored.source(dialect, notes.add)
+        remark = writer.suit(source)
+        run = _Run(source, job, journal or Spool(scratch), Spool(scratch))
+        with stored.naming():
+            run.read(survey, notes, writer.needs_columns, reading)
+            if each_move:
+                run.take_each_move()
+        notes.tell(notify)
+        if remark:
+            notify(remark)
+        if journal:
+            run.resume(journal)
+        run.solve(Workers(settings.threads, scheduler, notify), progress)
+        require_free(output, force, input)
+        with replacing(output) if journal else nullcontext(sys.stdout.buffer) as file:
+            try:
+                writer.write(file, run.labelled())
+            finally:  # rows that no longer match their labels can fail in any way
+                if stored.digest() != digest:
+                    if journal:
+                        journal.discard()
+                    raise InputError(f"{input} changed while it was being labelled: run the command again")
+        if journal:
+            journal.discard()
+    return run.tally
+
+
+class _Run:
+    """The passes over one source."""
+
+    def __init__(self, source: Source, job: LabelRows, done: Journal | Spool, parsed: Spool) -> None:
+        self._source = source
+        self._job = job
+        self._done = done
+        self._parsed = parsed
+        self._columns = dict.fromkeys(source.columns)
+        self._count = 0
+        self._chunk_rows = 1
+        self._met_variant = False
+
+    def read(self, survey: Survey, notes: Notes, gather_columns: bool, progress: OnProgress) -> None:
+        """Parse every row, and settle their reading."""
+        for batch in self._source.batches():
+            for names in [batch.fields] if isinstance(batch.fields, dict) else batch.fields:
+                if gather_columns and not names.keys() <= self._columns.keys():
+                    self._columns.update(dict.fromkeys(names))
+                    if len(self._columns) > MAX_COLUMNS:
+                        raise InputError(
+                            f"The rows have over {MAX_COLUMNS:,} different fields: write JSON Lines"
+                        )
+            self._parsed.append(pickle.dumps(sort_rows(batch, self._source.unit, survey, self._job.prove)))
+            self._count += len(batch.numbers)
+            progress(self._count, self._source.fraction_read())
+        self._options = survey.settle(notes.add)
+        self._start()
+
+    def take_each_move(self) -> None:
+        """Let the rows that were read be games, whose moves are the rows to label."""
+        self._source = moves = EachMove(self._source, list(self._columns), self._options)
+        self._columns = dict.fromkeys(moves.columns)
+        self._count = sum(len(batch.numbers) for batch in moves.batches())
+        self._start()
+
+    def resume(self, journal: Journal) -> None:
+        """Take up the journal's labels, if they are of the same positions."""
+        earlier = None
+        for solved in map(Solved.read, journal.records()):
+            rows = self._rows.take(count := len(solved.labels.scores))
+            if solved.checksum is None:
+                earlier = earlier or RowByRow(journal.job, self._source)
+                if not (rows and len(rows.numbers) == count and earlier.agrees(rows, solved.labels)):
+                    journal.refuse("it read the rows as other positions")
+                    return self._start()
+            elif not rows or checksum_of(rows) != solved.checksum:
+                journal.refuse("its options read the rows as other positions")
+                return self._start()
+            self.tally.add(solved)
+        self.tally.resumed = self.tally.rows
+
+    def solve(self, workers: Workers, progress: OnProgress) -> None:
+        """Put into the journal the labels that it lacks."""
+        chunks = iter(lambda: self._rows.take(self._chunk_rows), None)
+        # The rows may state their own rules, and to load the kernel of any others would cost a compilation.
+        games = (geometry for rows in islice(self._boards(), 1) for geometry, _ in by_rules(rows.boards))
+        job = self._job._replace(expected=next(games, None))
+        with closing(workers.run(job, chunks, ordered=True)) as results:
+            for solved, seconds in results:
+                self._done.append(solved.record())
+                self.tally.add(solved)
+                # A row takes microseconds or minutes. Aim for chunks that a crash can afford to lose.
+                count = len(solved.labels.scores)
+                affordable = int(count * _CHUNK_SECONDS / max(seconds, 1e-6))
+                self._chunk_rows = max(1, min(affordable, 2 * count + 2, BATCH_ROWS // 2))
+                progress(self.tally.rows, self.tally.rows / self._count)
+
+    def labelled(self) -> Labelled:
+        """The rows, once all are solved."""
+        if isinstance(source := self._source, EachMove):
+            source = source.with_scores(self._labels)
+        columns, width = list(self._columns), self.tally.width
+        variant = self._options if self._met_variant or self._options.geometry.rules.is_variant else None
+        return Labelled(
+            source, self._labels, columns, width, lambda: (run.boards for run in self._boards()), variant
+        )
+
+    def _start(self) -> None:
+        self._rows = Regrouped(map(self._meet, self._boards()))
+        self.tally = Tally(self._options.geometry.width, self._source.unit)
+
+    def _meet(self, rows: Boards) -> Boards:
+        self._met_variant |= has_variant(rows.boards)
+        return rows
+
+    def _boards(self) -> Iterator[Boards]:
+        if isinstance(self._source, EachMove):
+            return self._source.boards()
+        batches: Iterator[Any] = map(pickle.loads, self._parsed.records())
+        return (batch.under(self._options, self._job.prove) for batch in batches)
+
+    def _labels(self) -> Iterator[Labels]:
+        return (Solved.read(record).labels for record in self._done.records())
+
+
+def require_free(output: Path, force: bool, input: Path | None = None) -> None:
+    """Refuse to write over the input or, without `force`, over any file."""
+    if str(output) == "-" or not output.exists():
+        return
+    if input and input.exists() and output.samefile(input):
+        raise InputError(f"The output {output} is the input: name another file")
+    if not force:
+        raise InputError(f"{output} exists already: --force replaces it")

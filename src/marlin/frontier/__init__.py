@@ -1,0 +1,1 @@
+"""For people who solve boards: long solves, proofs, and experiments on the search."""

@@ -1,0 +1,42 @@
+"""How much of a long solve is left. It is a guess from the work so far, and no result depends on it."""
+
+from __future__ import annotations
+
+from math import exp
+
+from marlin.frontier.solving.tree import Node
+from marlin.game.score import Bounds
+
+_LATER_MOVE = 0.5
+"""The cost of a move against that of the ones before it, whose table entries it profits by."""
+
+
+def nodes_left(goal: Node, window: Bounds) -> float:
+    """The nodes to go until a goal is settled."""
+    if goal.probe is None or not goal.is_open(goal.probe):
+        return float(goal.spent)
+    left = _left(goal, {})
+    # The likelier answer may leave the score open, and the next question is taken to cost as much.
+    lower, upper = max(goal.bounds.lower, window.lower), min(goal.bounds.upper, window.upper)
+    last = goal.probe + 1 == upper if goal.odds > 0 else goal.probe == lower
+    return left if last else 2 * left + goal.spent
+
+
+def _left(node: Node, seen: dict[Node, None]) -> float:
+    """Each open move's cost, times the chance that it is needed. A transposition counts once."""
+    assert node.probe is not None
+    seen[node] = None
+    reply = -node.probe - 1
+    moves = [(child, need) for child, need in _chances(node) if child not in seen]
+    begun = {child: _left(child, seen) for child, _ in moves if child.probe == reply}
+    tried = sum(child.spent > 0 for child, _ in node.moves)
+    typical = _LATER_MOVE * (node.spent + sum(begun.values())) / max(tried, 1)
+    return sum(chance * begun.get(child, typical) for child, chance in moves)
+
+
+def _chances(node: Node) -> list[tuple[Node, float]]:
+    chances, chance = [], 1.0
+    for child, odds, _ in node.open_moves():
+        chances.append((child, chance))
+        chance = min(chance, 1 / (1 + exp(min(odds, 30))))
+    return chances

@@ -1,0 +1,95 @@
+"""Which task each worker should run next, and which running tasks no longer matter.
+
+This is pure logic, with no clock, thread or file, so a simulation can drive it as a cluster does.
+"""
+
+from __future__ import annotations
+
+from math import inf
+from typing import NamedTuple
+
+from marlin.frontier.solving.tree import Node, Tree
+from marlin.game.score import Bounds
+from marlin.runner.crews import Seat
+from marlin.solver.narrowing import settled
+from marlin.solver.tasks import Task
+
+_LOYALTY = 0.5
+"""How much less likely to be needed a task may be, as a logarithm, if it is where the worker last was."""
+_RAMP = 4
+"""A task may take the work so far, divided by this many times the seats."""
+
+
+class Budgets(NamedTuple):
+    """The nodes that a task may take. Tasks start small, so that every worker soon has one."""
+
+    least: int = 1 << 20
+    most: int = 1 << 24
+
+    def most_for(self, seats: int) -> int:
+        """The largest budget. Many seats get longer tasks, so that one scheduler can keep up with them."""
+        return self.most * min(max(seats // 8, 1), 8)
+
+
+class _Running(NamedTuple):
+    node: Node
+    window: Bounds
+
+
+class Scheduler:
+    """Hands out the tasks that close one node's bounds within a window. A seat runs one task at a time."""
+
+    def __init__(self, tree: Tree, goal: Node, window: Bounds, budgets: Budgets) -> None:
+        self._tree, self._goal, self._window, self._budgets = tree, goal, window, budgets
+        self._running: dict[Seat, _Running] = {}
+        self._trails: dict[Seat, set[Node]] = {}
+
+    @property
+    def done(self) -> bool:
+        """Whether the goal is reached."""
+        return settled(self._goal.bounds, self._window)
+
+    @property
+    def probe(self) -> int | None:
+        """The question about the goal that has been split, if its answer is still wanted."""
+        probe, window = self._goal.probe, self._window
+        wanted = probe is not None and self._goal.is_open(probe) and window.lower <= probe < window.upper
+        return probe if wanted else None
+
+    def assign(self, seat: Seat, seats: int) -> Task | None:
+        """The free task that is likeliest to be needed, for one of so many seats. None if all are taken."""
+        node, window, probe = self._goal, self._window, self.probe
+        if self.done or node.running or (probe is not None and node.need == -inf):
+            return None
+        last, trail = self._trails.get(seat, ()), set()
+        # Until it is split, the goal is one task, and the kernel chooses the probes.
+        while probe is not None and node.probe == probe:
+            node = max(node.open_moves(), key=lambda move: move[2] + _LOYALTY * (move[0] in last))[0]
+            probe = -probe - 1
+            window = Bounds(probe, probe + 1)
+            trail.add(node)
+        self._trails[seat], self._running[seat] = trail, _Running(node, window)
+        node.running, self._tree.crowding = True, 1 / seats
+        self._tree.refresh([node])
+        budget = max(self._goal.spent // (_RAMP * seats), self._budgets.least)
+        return Task(node.board, node.bounds, window, min(budget, self._budgets.most_for(seats)))
+
+    def release(self, seat: Seat) -> None:
+        """Note that a seat's task has ended or is lost, if it is one of this scheduler's."""
+        if running := self._running.pop(seat, None):
+            running.node.running = False
+            self._tree.refresh([running.node])
+
+    def moot(self) -> list[Seat]:
+        """The seats whose tasks can no longer affect the goal."""
+        wanted = {} if self.done else {self._goal: self._window}
+        waiting = [] if self.probe is None else [self._goal]
+        for node in waiting:
+            assert node.probe is not None
+            reply = -node.probe - 1
+            for child, _ in node.moves:
+                if child.busy and child not in wanted and child.is_open(reply):
+                    wanted[child] = Bounds(reply, reply + 1)
+                    if child.probe == reply:
+                        waiting.append(child)
+        return [seat for seat, (node, window) in self._running.items() if wanted.get(node) != window]

@@ -1,1 +1,0 @@
-"""Work on many positions at once. Each job has a folder."""

@@ -1,0 +1,1 @@
+"""The statistics that grading and matches share. They know nothing of the game."""

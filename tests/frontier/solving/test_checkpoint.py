@@ -1,0 +1,108 @@
+import json
+import random
+from contextlib import closing
+
+import oracle
+import pytest
+
+from marlin import InputError, KernelError, Position
+from marlin.frontier.solving.checkpoint import FILE_NAME, Checkpoint
+from marlin.frontier.solving.request import Request
+from marlin.frontier.solving.scheduler import Budgets
+from marlin.runner.journal import MAGIC, Journal
+from marlin.solver.settings import Settings
+
+MOVES = "33152412"
+POSITION = Position(MOVES, 5, 4)
+HEADER = {"job": "solve", "version": 1, "rules": "5x4", "moves": MOVES}
+
+
+def solve(folder, position=POSITION, notify=print, budget=1):
+    settings, budgets = Settings(1, 2), Budgets(budget, budget)
+    return Request(position, folder, settings, every_column=True, budgets=budgets).run(notify).scores
+
+
+def write(folder, header, *records):
+    with closing(Journal(folder / FILE_NAME, header)) as journal:
+        for record in records:
+            journal.append(record)
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    """The journal of a finished solve, with a record for each task."""
+    monkeypatch.setattr(Checkpoint, "compact", lambda self, finished: None)
+    solve(tmp_path)
+    return tmp_path / FILE_NAME
+
+
+def test_a_flipped_bit_is_refused_or_worked_out_again(path):
+    data, rng = path.read_bytes(), random.Random(14)
+    head = len(MAGIC) + 8 + len(json.dumps(HEADER))
+    assert len(data) > head + 500
+    for place in [*range(head + 12), *rng.sample(range(head, len(data)), 40)]:
+        damaged, notes = bytearray(data), []
+        damaged[place] ^= 1 << rng.randrange(8)
+        path.write_bytes(damaged)
+        if place < head:
+            with pytest.raises(InputError, match="damaged at its start"):
+                solve(path.parent)
+            assert path.read_bytes() == damaged
+        else:
+            assert solve(path.parent, notify=notes.append, budget=10**6) == oracle.scores(MOVES, 5, 4)
+            assert "is damaged or cut short" in notes[0]
+
+
+def test_a_journal_that_is_cut_at_any_byte_resumes(path):
+    data = path.read_bytes()
+    for length in [*range(0, 120, 5), *random.Random(14).sample(range(len(data)), 40)]:
+        path.write_bytes(data[:length])
+        assert solve(path.parent, budget=10**6) == oracle.scores(MOVES, 5, 4)
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [
+        (Position("", 5, 4), f"is for {MOVES}, not the empty board"),
+        (Position(MOVES[:-1], 5, 4), f"is for {MOVES}, not {MOVES[:-1]}"),
+        (Position(MOVES), "is for 5x4, not 7x6"),
+        (Position(MOVES, 5, 4, cylinder=True), "is for 5x4, not 5x4 cylinder"),
+        (Position(MOVES, 5, 4, connect=5), "is for 5x4, not 5x4 connect-5"),
+    ],
+)
+def test_another_position_or_game_is_refused(path, other, cause):
+    before = path.read_bytes()
+    with pytest.raises(InputError, match=cause):
+        solve(path.parent, other)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("same", [Position("15332412", 5, 4), POSITION.mirror()])
+def test_another_move_order_or_the_mirror_image_needs_no_task(path, same):
+    before = path.read_bytes()
+    assert solve(path.parent, same) == oracle.scores(same.moves, 5, 4)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("header", "cause"),
+    [
+        (json.dumps(HEADER | {"version": 2}), "has format 2, and this Marlin reads 1"),
+        ("book 7x6", "another kind of job"),
+        ("[]", "another kind of job"),
+        (json.dumps(HEADER), "a record that is not a solve's"),
+    ],
+)
+def test_a_foreign_journal_is_refused(tmp_path, header, cause):
+    write(tmp_path, header, b"work")
+    with pytest.raises(InputError, match=cause):
+        solve(tmp_path)
+
+
+def test_records_that_contradict_each_other_are_not_believed(tmp_path):
+    def claim(score):
+        return json.dumps({"reports": [[[0, 0], [score, score], 1, []]], "nodes": 1, "seconds": 0}).encode()
+
+    write(tmp_path, json.dumps(HEADER | {"moves": ""}), claim(0), claim(1))
+    with pytest.raises(KernelError, match="contradict"):
+        solve(tmp_path, Position("", 5, 4))

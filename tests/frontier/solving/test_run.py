@@ -1,0 +1,46 @@
+from itertools import count
+
+import oracle
+
+from marlin import Position
+from marlin.frontier.solving.checkpoint import Memory
+from marlin.frontier.solving.job import SearchTasks
+from marlin.frontier.solving.run import LongSolve
+from marlin.frontier.solving.scheduler import Budgets
+from marlin.game.score import ANY_SCORE
+from marlin.runner.crews import Seat
+
+
+class HalfStuck:
+    """A crew of two. The first seat takes a task and never answers."""
+
+    def __init__(self, job):
+        self.job, self.busy, self.cancelled = job, {}, set()
+
+    def seats(self):
+        return [Seat("stuck", 0), Seat("well", 0)]
+
+    def start(self, seat, order):
+        self.busy[seat] = order
+
+    def cancel(self, seat):
+        self.cancelled.add(seat.process)
+
+    def cancel_all(self):
+        pass
+
+    def finished(self, seconds):
+        order = self.busy.pop(Seat("well", 0), None)
+        return [(Seat("well", 0), self.job(order, lambda stop: None))] if order else []
+
+
+def test_a_slow_task_is_cut_short_and_a_stuck_one_goes_to_another_worker():
+    memory, standings = Memory(Position("33152412", 5, 4)), []
+    crew = HalfStuck(SearchTasks(memory.geometry, 2))
+    solve = LongSolve(memory, crew, Budgets(1, 1), time_limit=10**5, clock=count().__next__)
+    assert solve.settle(memory.root, ANY_SCORE, standings.append)
+    score = oracle.score("33152412", 5, 4)
+    assert memory.root.bounds == (score, score)
+    assert crew.cancelled == {"stuck"}
+    assert standings
+    assert all(0 <= each.share < 1 and each.bounds.lower <= score <= each.bounds.upper for each in standings)
