@@ -1,9 +1,13 @@
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 pytest_plugins = ["clusters"]
+
+# A script's background job ignores Ctrl-C, and so would every child of the tests. A handler is not inherited.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

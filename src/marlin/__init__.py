@@ -23,7 +23,7 @@ from marlin.position import Position
 from marlin.solver import Solver
 from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "Analysis",

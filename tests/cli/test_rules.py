@@ -212,6 +212,6 @@ def test_the_protocol():
     columns = [int(line.split()[-1]) for line in out.splitlines() if line.startswith("  Column")]
     assert columns == [score for score in scores(THREE)[0] + scores(WRAPPED)[0] if score is not None]
     assert "seed off\nconnect 4\ncylinder on\nSet cylinder to off\n" in out
-    assert out.count("\nsize 5x4\n") == 2 and out.endswith("seed off\n")
+    assert out.count("\nsize 5x4\n") == 2 and out.endswith("connect 4\ncylinder off\n")
     causes = ("must be 3 to 6", "must be on or off", "no move to undo", "too narrow")
     assert all(cause in line for cause, line in zip(causes, err.splitlines(), strict=True))

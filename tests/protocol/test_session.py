@@ -131,7 +131,7 @@ def test_options_take_effect():
     commands = "setoption name Threads value 1\nsetoption Hash 2\nsetoption book off\nsetoption size 5x4\n"
     assert engine(f"{commands}setoption\nposition {moves}\ngo\n") == (
         "Set threads to 1\nSet table-mb to 2\nSet book to off\nSet size to 5x4\n"
-        "threads 1\ntable-mb 2\nbook off\nsize 5x4\nlevel off\nseed off\n"
+        "threads 1\ntable-mb 2\nbook off\nsize 5x4\nlevel off\nseed off\nconnect 4\ncylinder off\n"
         f"Played 9 moves\n{analysis(oracle.scores(moves, 5, 4))}",
         "",
     )

@@ -8,9 +8,7 @@ from marlin.game.rules import Rules
 from marlin.player import LEVELS
 from marlin.solver.settings import Settings
 
-_ALIASES = {"hash": "table-mb", "table": "table-mb", "table_mb": "table-mb", "tablemb": "table-mb"}
-_NAMES = ("threads", "table-mb", "book", "size", "level", "seed")
-_RULES = ("connect", "cylinder")  # apart, as clients match the message that lists `_NAMES` to the letter
+_NAMES = ("threads", "table-mb", "book", "size", "level", "seed", "connect", "cylinder")
 _ON = ("on", "true")
 _OFF = ("off", "false", "none")
 
@@ -59,8 +57,8 @@ def parse_assignment(text: str) -> tuple[str, str]:
         word, rest = _split(rest)
     keyword, after = _split(rest)
     value = after if keyword.lower() == "value" else rest
-    name = _ALIASES.get(word.lower(), word.lower())
-    if name not in _NAMES + _RULES:
+    name = "table-mb" if word.lower() == "hash" else word.lower()  # UCI's name for it
+    if name not in _NAMES:
         raise InputError(f"Unknown option {word[:40]!r}: the options are {', '.join(_NAMES)}")
     if not value:
         raise InputError(f"Option {name} needs a value, as in 'setoption name {name} value VALUE'")

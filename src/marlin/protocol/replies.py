@@ -1,4 +1,4 @@
-"""The protocol's texts. Clients match them to the letter."""
+"""The protocol's texts. Those that the C++ Marlin has are kept to the letter."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ Commands:
   go movetime MS        Choose a move within MS milliseconds
   stop                  End the search, and report what is proven
   isready               Load the kernel, then answer 'readyok'
-  setoption NAME VALUE  Set threads, table-mb, book, size, level or seed; alone, list them
+  setoption NAME VALUE  Set an option; alone, list them all with their values
   help                  Show this list
   quit, exit            Leave"""
 

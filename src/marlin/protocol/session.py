@@ -127,10 +127,7 @@ class Session:
 
     def _set_option(self, request: Request) -> None:
         if not request.rest:
-            values = self._option_values()
-            if not self._position.rules.is_variant:  # clients match the standard game's list to the letter
-                del values["connect"], values["cylinder"]
-            return say("\n".join(f"{name} {value}" for name, value in values.items()))
+            return say("\n".join(f"{name} {value}" for name, value in self._option_values().items()))
         name, value = parse_assignment(request.rest)
         options = self._options.changed(name, value)
         rules = options.settings.geometry.rules
