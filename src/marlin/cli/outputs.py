@@ -4,15 +4,12 @@ from pathlib import Path
 
 import click
 
-from marlin.errors import InputError
-from marlin.runner.journal import journal_path
+from marlin.system.writing import check_output
 
 
 def free_path(output: str, force: bool) -> Path:
     """The path of a file that may be written: new, or to be replaced by `force`."""
     if output == "-":
         raise click.UsageError("--output takes a file, not standard output.")
-    journal_path(path := Path(output))
-    if path.exists() and not force:
-        raise InputError(f"{path} exists already: --force replaces it")
+    check_output(path := Path(output), force)
     return path
