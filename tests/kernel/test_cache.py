@@ -45,8 +45,8 @@ def compiled(process):
     return "compiling the 7x6 kernel" in notices
 
 
-def test_two_first_runs_at_once_then_a_warm_start(tmp_path):
-    assert any([compiled(process) for process in (start(tmp_path), start(tmp_path))])  # noqa: C419
+def test_of_two_first_runs_at_once_one_compiles_then_a_warm_start(tmp_path):
+    assert sum(compiled(process) for process in (start(tmp_path), start(tmp_path))) == 1
     assert len(list(tmp_path.iterdir())) == 1
     assert not compiled(start(tmp_path))
 
@@ -76,6 +76,39 @@ def test_a_damaged_file_is_replaced(builds, tmp_path, damage):
     file.write_bytes(damage(file.read_bytes()))
     assert fetch() == fetch() == b"machine code"
     assert len(builds) == 2
+
+
+def behind_a_link(file):
+    file.symlink_to(file.rename(file.with_name("elsewhere")))
+
+
+def given_away(file):
+    if os.geteuid():
+        pytest.skip("only root can give a file to another user")
+    os.chown(file, 12345, -1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="owners and modes are POSIX's")
+@pytest.mark.parametrize(
+    "expose", [given_away, behind_a_link, lambda file: file.chmod(0o664), lambda file: file.chmod(0o646)]
+)
+def test_a_file_that_another_user_could_have_written_is_replaced(builds, tmp_path, expose):
+    fetch()
+    (file,) = tmp_path.iterdir()
+    planted = b"other code"
+    file.write_bytes(cache._digest(file.name.encode() + planted) + planted)
+    expose(file)
+    assert fetch() == fetch() == b"machine code"
+    assert len(builds) == 2
+
+
+def test_a_generous_umask_does_not_spoil_the_cache(builds):
+    before = os.umask(0)
+    try:
+        assert fetch() == fetch()
+    finally:
+        os.umask(before)
+    assert len(builds) == 1
 
 
 @pytest.mark.parametrize("part", ["_processor", "_compiler_versions"])
@@ -124,29 +157,26 @@ def test_the_digest_is_the_same_wherever_the_package_lies(tmp_path, monkeypatch)
     assert b"\0/kernel/search/driver.py\0" in here
 
 
-def aged(path, written, read, content=b"marlin_narrow"):
-    """A file that was last written and last read so many days ago."""
+def aged(path, days, content=b"marlin_narrow"):
+    """A file that was last used so many days ago."""
     path.write_bytes(content)
-    os.utime(path, (time.time() - read * 86400, time.time() - written * 86400))
+    os.utime(path, (time.time(), time.time() - days * 86400))
     return path
 
 
 def test_a_compile_prunes_only_marlins_kernels_that_are_long_unused(builds, tmp_path):
     digest = "0123456789abcdef"
     gone = [
-        aged(tmp_path / f"driver-7x6-{digest}.bin", 31, 31),
-        aged(tmp_path / f"plain-10x4-{digest * 2}.bin", 400, 31),
-        aged(tmp_path / f".driver-7x6-{digest}.bin{digest}.marlin-tmp", 31, 31, b""),
+        aged(tmp_path / f"driver-7x6-{digest}.bin", 31),
+        aged(tmp_path / f".01234567{digest}.marlin-tmp", 31, b""),
     ]
     kept = [
-        aged(tmp_path / f"driver-8x6-{digest}.bin", 29, 400),
-        aged(tmp_path / f".driver-8x6-{digest}.bin{digest}.marlin-tmp", 0, 0, b""),
-        aged(tmp_path / f"photo-4x6-{digest}.bin", 400, 400, b"someone else's"),
-        aged(tmp_path / f"driver-7x6-{digest}.bin.saved", 400, 400),
-        aged(tmp_path / "notes.bin", 400, 400),
+        aged(tmp_path / f"driver-8x6-{digest}.bin", 29),
+        aged(tmp_path / f".76543210{digest}.marlin-tmp", 0, b""),
+        aged(tmp_path / f"photo-4x6-{digest}.bin", 400, b"someone else's"),
+        aged(tmp_path / f"driver-7x6-{digest}.bin.saved", 400),
+        aged(tmp_path / "notes.bin", 400),
     ]
-    only_read = aged(tmp_path / f"driver-9x6-{digest * 2}.bin", 400, 29)
-    (gone if sys.platform == "win32" else kept).append(only_read)
     fetch()
     assert [path for path in gone + kept if path.exists()] == kept
 
@@ -154,8 +184,8 @@ def test_a_compile_prunes_only_marlins_kernels_that_are_long_unused(builds, tmp_
 def test_a_warm_start_prunes_nothing_and_keeps_its_kernel_from_being_pruned(builds, tmp_path):
     fetch()
     (used,) = tmp_path.iterdir()
-    aged(used, 31, 31, used.read_bytes())
-    unused = aged(tmp_path / "driver-7x6-0123456789abcdef.bin", 31, 31)
+    aged(used, 31, used.read_bytes())
+    unused = aged(tmp_path / "driver-7x6-0123456789abcdef.bin", 31)
     fetch()
     assert unused.exists()
     assert time.time() - used.stat().st_mtime < 86400

@@ -1,7 +1,12 @@
-"""A lock that a forked child never inherits in its locked state."""
+"""Locks: one for the threads of a process, and one for processes on any machine that shares a folder."""
 
 import os
 import threading
+from contextlib import suppress
+
+# No `flock`, which the filesystems of clusters often lack. A holder touches its file at every beat.
+_BEAT_SECONDS = 0.5
+LEASE_SECONDS = 15
 
 
 class ProcessLock:
@@ -15,3 +20,50 @@ class ProcessLock:
 
     def __call__(self) -> threading.Lock:
         return self._locks.setdefault(os.getpid(), threading.Lock())
+
+
+class Lease:
+    """A file that exists while one process holds it.
+
+    It passes to the next process at once if its holder has died on this machine, and otherwise when
+    the holder has been silent for `LEASE_SECONDS`.
+    """
+
+    def __init__(self, path: str) -> None:
+        from filelock import SoftFileLease
+
+        self._path = path
+        self._lease = SoftFileLease(
+            path, lease_duration=LEASE_SECONDS, heartbeat_interval=_BEAT_SECONDS, thread_local=False
+        )
+
+    def wait(self) -> None:
+        """Take the lease, when its holder is done."""
+        self._lease.acquire()
+
+    def take(self) -> bool:
+        """Take the lease, unless its holder shows a sign of life."""
+        from filelock import Timeout
+
+        beats: set[int] = set()
+
+        def beating() -> bool:
+            with suppress(FileNotFoundError):
+                beats.add(os.lstat(self._path).st_mtime_ns)
+            return len(beats) > 1
+
+        try:
+            self._lease.acquire(timeout=2 * LEASE_SECONDS, cancel_check=beating)
+        except Timeout:
+            return False
+        return True
+
+    @property
+    def held(self) -> bool:
+        """Whether it is still this holder's: one that was suspended may have lost it."""
+        owner = self._lease.owner
+        return owner is not None and owner.token == self._lease.token
+
+    def release(self) -> None:
+        """Let the next process have it."""
+        self._lease.release()

@@ -1,15 +1,16 @@
 """Compile each kernel once, and keep its machine code in the user's cache folder.
 
 A file's name is a digest of all that its code depends on, so a stale file is never opened. It starts
-with a digest of that name and the code, so a damaged one is never run. It appears by a rename, so two
-first runs at once cannot mix. Where nothing can be written, the code is used from memory.
+with a digest of that name and the code, so a damaged one is never run. Nor is one that another user
+could have written. One process compiles a kernel while the others that need it wait. Where nothing
+can be written, the code is used from memory.
 Each new file clears away those that no Marlin has used for a month.
 """
 
 import os
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib.machinery import PathFinder
 from importlib.util import source_hash
 
@@ -17,7 +18,7 @@ from marlin.errors import KernelError
 from marlin.kernel.host.loader import Program
 from marlin.kernel.shared.build import BUILD_VARIABLE, Build
 from marlin.kernel.shared.records import layout_digest
-from marlin.system.locks import ProcessLock
+from marlin.system.locks import Lease, ProcessLock
 
 _DIGEST_SIZE = 8
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -27,9 +28,8 @@ _GAME_SOURCES = ("geometry.py", "rules.py", "score.py")
 
 _DAY = 24 * 60 * 60
 _KEPT_UNUSED = 30 * _DAY
-# The first release's digests have 32 digits. The second form is what a killed writer leaves.
-_KERNEL_NAME = r"\w+-\d+x\d+-(?:[0-9a-f]{16}){1,2}\.bin"
-_OWN_NAME = rf"(?P<whole>{_KERNEL_NAME})|\.{_KERNEL_NAME}[0-9a-f]{{16}}\.marlin-tmp"
+# The second form is what a killed writer leaves.
+_OWN_NAME = r"(?P<whole>\w+-\d+x\d+-[0-9a-f]{16}\.bin)|\.[0-9a-f]{24}\.marlin-tmp"
 
 _programs: dict[Build, Program] = {}
 _locks: dict[Build, ProcessLock] = {}
@@ -66,18 +66,48 @@ def cache_folder() -> str:
 
 def object_file(build: Build) -> bytes:
     """A build's object file, from the cache or the compiler."""
-    recipe = repr((build.text(), _processor(), _compiler_versions())).encode() + _sources()
+    recipe = repr((build.text(), _processor(), _compiler_versions(), _user())).encode() + _sources()
     name = f"{build.program.rpartition('.')[2]}-{build.geometry.rules.size}-{_digest(recipe).hex()}.bin"
     path = os.path.join(cache_folder(), name)
-    with suppress(OSError), open(path, "rb") as file:
-        checksum, code = file.read(_DIGEST_SIZE), file.read()
-        if checksum == _digest(name.encode() + code):
-            _note_use(path)
+    if code := _cached(path):
+        return code
+    with ExitStack() as compiling:
+        with suppress(OSError):  # saving will fail too, and say why
+            os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+            lease = Lease(f"{path}.lock")
+            lease.wait()
+            compiling.callback(lease.release)
+        if code := _cached(path):
             return code
-    code = _compile(build)
-    _save(path, _digest(name.encode() + code) + code)
+        code = _compile(build)
+        _save(path, _digest(name.encode() + code) + code)
     _prune(os.path.dirname(path))
     return code
+
+
+def _cached(path: str) -> bytes | None:
+    """The code in a file, if it is whole and only this user can have written it."""
+    with suppress(OSError), open(path, "rb", opener=_open_plainly) as file:
+        status = os.fstat(file.fileno())
+        if sys.platform != "win32" and (status.st_uid != _user() or status.st_mode & 0o022):
+            return None
+        checksum, code = file.read(_DIGEST_SIZE), file.read()
+        if checksum == _digest(os.path.basename(path).encode() + code):
+            _note_use(path)
+            return code
+    return None
+
+
+def _open_plainly(path: str, flags: int) -> int:
+    """Follow no link, and wait for no pipe."""
+    if sys.platform != "win32":
+        flags |= os.O_NOFOLLOW | os.O_NONBLOCK
+    return os.open(path, flags)
+
+
+def _user() -> int:
+    """Part of a file's name, so that users who share a folder do not contend for one file."""
+    return 0 if sys.platform == "win32" else os.geteuid()
 
 
 def _digest(data: bytes) -> bytes:
@@ -160,11 +190,10 @@ def _compile(build: Build) -> bytes:
 def _save(path: str, data: bytes) -> None:
     from pathlib import Path
 
-    from marlin.system.writing import replacing
+    from marlin.system.writing import saving
 
     try:
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with replacing(Path(path), shared=True) as file:
+        with saving(Path(path), force=True, private=True) as file:
             file.write(data)
     except OSError as error:
         if sys.stderr:
@@ -191,10 +220,7 @@ def _prune(folder: str) -> None:
         for name in os.listdir(folder):
             if own := re.fullmatch(_OWN_NAME, name):
                 with suppress(OSError):
-                    status = os.stat(path := os.path.join(folder, name))
-                    # The first release does not date its files. On Windows a mere look may count as a read.
-                    read = 0 if sys.platform == "win32" else status.st_atime
-                    unused = time.time() - max(status.st_mtime, read)
+                    unused = time.time() - os.stat(path := os.path.join(folder, name)).st_mtime
                     if unused > _KEPT_UNUSED and (not own["whole"] or _is_kernel(path)):
                         os.unlink(path)
 
