@@ -21,6 +21,20 @@ class IllegalMoveError(InputError):
         return f"{self.cause} (move {self.move_number})"
 
 
+class AmbiguousError(InputError):
+    """The input is not in a defined form, and `choices` are the readings that fit it.
+
+    Each is a dictionary: its `label` in words, the `options` that choose it, and the `moves` that it gives.
+    """
+
+    def __init__(self, message: str, choices: list[dict[str, object]]) -> None:
+        super().__init__(message, choices)
+        self.choices = choices
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 class GameOverError(InputError):
     """A score or a move was asked of a finished game."""
 

@@ -22,6 +22,11 @@ Entry = tuple[str, Position | InputError]
 """A place, such as ``line 3``, and the unfinished position there or the reason why there is none."""
 
 
+def read_entries(arguments: Iterable[str], reading: Notation, *, blank_is_board: bool) -> Iterator[Entry]:
+    """The entries of each argument in turn: a position, a file, or ``-`` for standard input."""
+    return EntryReader(reading, reading.size, blank_is_board=blank_is_board).read(arguments)
+
+
 class EntryReader:
     """Reads entries under one set of options. A blank line is the empty board, or else is skipped."""
 
@@ -30,7 +35,7 @@ class EntryReader:
         self._notation = notation
         self._size = size
         self._geometry = Settings(size=size, connect=notation.connect, cylinder=notation.cylinder).geometry
-        self._plain_allowed = notation._replace(connect=None, cylinder=None) == Notation()
+        self._plain_allowed = notation._replace(connect=None, cylinder=None, size=None) == Notation()
 
     def read(self, arguments: Iterable[str]) -> Iterator[Entry]:
         """The entries of each argument in turn: a position, a file, or ``-`` for standard input."""

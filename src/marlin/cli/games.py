@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import click
 
@@ -33,8 +34,9 @@ players_option = click.option(
 )
 
 
-def read_games(text: str, notation: Notation, settings: Settings) -> list[Position]:
+def read_games(text: str, notation: Any, settings: Settings | None = None) -> list[Position]:
     """The game that a text is, or the games in the file that it names; ``-`` is standard input."""
+    settings = settings or Settings(size=notation.size)
     try:
         return [_one_game(text_of(text) if text == "-" or names_file(text) else text, notation, settings)]
     except InputError as error:
@@ -100,7 +102,7 @@ def _load(game: Position, solver: Solver, time_limit: float, start: int = 0) -> 
 def _one_game(text: str, notation: Notation, settings: Settings) -> Position:
     """The game, with a warning if it came as a board: a review judges the order of the moves."""
     width, height = (settings.size.width, settings.size.height) if settings.size else (None, None)
-    reading = read_position(text, width=width, height=height, **notation._asdict())
+    reading = read_position(text, width=width, height=height, **dict(list(notation._asdict().items())[:-2]))
     if not reading.position.ply:
         raise InputError("The game has no moves to review")
     for assumption in reading.assumptions:

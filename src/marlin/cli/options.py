@@ -143,10 +143,23 @@ def notation_options(command: Command) -> Command:
     @wraps(command)
     def with_notation(*arguments: Any, **rest: Any) -> Any:
         rules, own = _rules_asked(), [name for name in Notation._fields if name not in Settings._fields]
+        own.remove("field")
         notation = Notation(*map(rest.pop, own))._replace(connect=rules.connect, cylinder=rules.cylinder)
         return command(*arguments, notation=notation, **rest)
 
     return with_notation
+
+
+def reading_options(command: Command) -> Command:
+    """Add ``--field`` and the other options that say how positions are written; pass ``reading``."""
+
+    @click.option("--field", metavar="NAME", help="The field that holds the position, or its column number.")
+    @notation_options
+    @wraps(command)
+    def with_reading(*arguments: Any, notation: Notation, field: str | None, **rest: Any) -> Any:
+        return command(*arguments, reading=notation._replace(field=field, size=_rules_asked().size), **rest)
+
+    return with_reading
 
 
 def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callable[[Command], Command]:

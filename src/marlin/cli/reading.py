@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from marlin.cli.failures import warn
 from marlin.errors import InputError
@@ -31,12 +31,14 @@ class Notation(NamedTuple):
     column_major: bool = False
     connect: int | None = None
     cylinder: bool | None = None
+    field: str | None = None
+    size: Geometry | None = None
 
     def options(self, size: Geometry | None) -> Options:
         """The same, checked, as the notation package takes them."""
         from marlin.notation.options import options_of
 
-        return options_of(**self._asdict()).on(size)
+        return options_of(**dict(list(self._asdict().items())[:-2])).on(size)
 
     def read(self, text: str, size: Geometry | None, place: str = "") -> Position:
         """The position in a text of any notation. What had to be assumed is noted on stderr.
@@ -67,8 +69,31 @@ class Notation(NamedTuple):
         from marlin.datafiles.positions import read_positions
         from marlin.datafiles.rows import Dialect
 
-        dialect = Dialect(size, field=field, blank_is_board=blank_is_board, **self._asdict())
+        dialect = Dialect(
+            blank_is_board=blank_is_board, **self._replace(size=size, field=field or self.field)._asdict()
+        )
         return read_positions(Path(path), dialect, lambda note: warn(f"Note: {note}"))
+
+
+class Row(NamedTuple):
+    """One row of a file."""
+
+    place: str
+    fields: dict[str, Any]
+    position: Position | InputError
+    recovered: bool
+
+
+def read_file(path: str, reading: Any) -> Iterator[Row]:
+    """The rows of a data file, or of ``-``, under its one reading, which is noted on stderr."""
+    for place, fields, found in reading.read_file(path, reading.size):
+        bad = isinstance(found, InputError)
+        yield Row(place, fields, found if bad else found.position, not bad and found.recovered)
+
+
+def reading_for(settings: Any) -> Any:
+    """The reading options that hold only the rules that were asked for."""
+    return Notation(connect=settings.connect, cylinder=settings.cylinder, size=settings.size)
 
 
 def names_file(argument: str) -> bool:

@@ -53,7 +53,7 @@ def command(
     from marlin.datasets.labelling.run import label_file
 
     gc.set_threshold(50_000)  # a batch is thousands of small lists, none of them in a cycle
-    dialect = Dialect(settings.size, field=field, **notation._asdict())
+    dialect = Dialect(**notation._replace(size=settings.size, field=field)._asdict())
     with JobProgress("Labelling") as bar:
         tally = label_file(
             Path(source),

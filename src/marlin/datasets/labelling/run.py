@@ -25,7 +25,7 @@ from marlin.runner.journal import Journal, journal_path
 from marlin.runner.resuming import resumable
 from marlin.runner.workers import Workers
 from marlin.solver.settings import Settings
-from marlin.system.writing import replacing
+from marlin.system.writing import saving
 
 MAX_COLUMNS = 16_384
 _CHUNK_SECONDS = 0.5
@@ -102,8 +102,7 @@ def label_file(
         if journal:
             run.resume(journal)
         run.solve(Workers(settings.threads, scheduler, notify), progress)
-        require_free(output, force, input)
-        with replacing(output) if journal else nullcontext(sys.stdout.buffer) as file:
+        with saving(output, force=force) if journal else nullcontext(sys.stdout.buffer) as file:
             try:
                 writer.write(file, run.labelled())
             finally:  # rows that no longer match their labels can fail in any way
