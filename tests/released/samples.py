@@ -5,6 +5,7 @@ from pathlib import Path
 import oracle
 
 STORED = Path(__file__).parent / "stored"
+SECOND = STORED / "second"
 BOOK = STORED / "whole.book"
 """4x4, to ply 5. The oracle can solve the whole of that board."""
 BOOK_DEPTH = 5
@@ -16,6 +17,9 @@ SMALL = "241123"
 """4x4, X to move, with one best move."""
 GAME = "14343442323"
 """4x4, finished. O loses the draw on move 8."""
+
+THREE = 5, 4, 3
+THREE_OPTIONS = "--size", "5x4", "--connect", 3
 
 LABEL_JOBS = {
     "games.csv": (),
