@@ -1,9 +1,18 @@
 """A crew of any size on one core: real searches on a table each, against a clock that counts nodes."""
 
+import time
 from collections.abc import Collection
 
+import click
+
+from benchmarks.timing import duration, print_row
+from marlin import Position, Solver
+from marlin.frontier.solving.checkpoint import Memory
 from marlin.frontier.solving.job import Order, Result
-from marlin.game.geometry import Geometry
+from marlin.frontier.solving.run import LongSolve
+from marlin.frontier.solving.scheduler import Budgets
+from marlin.game.geometry import Geometry, parse_rules
+from marlin.game.score import ANY_SCORE
 from marlin.runner.crews import Seat
 from marlin.solver.tasks import Searcher
 
@@ -50,3 +59,29 @@ class SimulatedCrew:
         self.working += len(self._due) * (self._due[seat] - self.clock)
         self.clock = self._due.pop(seat)
         return [(seat, self._results.pop(seat))]
+
+
+@click.command()
+@click.argument("rules")
+@click.argument("sizes", nargs=-1, type=int, required=True, metavar="WORKERS...")
+@click.option("--budget", default=4096, help="The nodes of a small crew's task.")
+@click.option("--latency", default=20, help="The nodes that it takes to hand out a task.")
+def crews(rules: str, sizes: tuple[int, ...], budget: int, latency: int) -> None:
+    """Solve an empty board with simulated workers, under the scheduler that a cluster would run.
+
+    Tasks and the wait for each are scaled down about 4,000 times, as the boards are small.
+    """
+    geometry = parse_rules(rules)
+    empty, plain = Position("", *geometry.rules), Solver(threads=1, book=False)
+    score = plain.solve(empty)
+    print_row(["Workers", "Speed-up", "Busy", "Work", "Tasks", "Cancelled", "CPU time"], header=True)
+    for workers in sizes:
+        memory, started = Memory(empty), time.process_time()
+        crew = SimulatedCrew(geometry, workers, max(64 // workers, 2), latency)
+        LongSolve(memory, crew, Budgets(budget, budget), clock=int).settle(memory.root, ANY_SCORE)
+        if memory.root.bounds != (score, score):
+            raise click.ClickException(f"{workers} workers give {memory.root.bounds}, not {score}")
+        speed, busy = plain.nodes / crew.clock, crew.working / crew.clock / workers
+        shares = [f"{speed:.1f}x", f"{busy:.0%}", f"{crew.working / plain.nodes:.1f}x"]
+        counts = [f"{crew.tasks:,}", f"{crew.cancelled:,}"]
+        print_row([f"{workers:,}", *shares, *counts, duration(time.process_time() - started)])

@@ -1,0 +1,1 @@
+"""Marlin's benchmarks. In a clone, run ``python -m benchmarks --help``."""
