@@ -15,19 +15,22 @@ from marlin.datafiles.labels import Labelled, Labels
 from marlin.datafiles.rows import BATCH_ROWS, Batch, Notify
 from marlin.datafiles.sorting import Boards
 from marlin.datafiles.writers import Writer
-from marlin.datasets.generating.games import Games
-from marlin.datasets.generating.plan import Plan
-from marlin.datasets.generating.sampling import Rows, Sampler, Scores, TooFewPositions
+from marlin.datasets.generating.moves import Scores, TooFewPositions
+from marlin.datasets.generating.plan import SPLITS, Plan
+from marlin.datasets.generating.splits import DataSet, make
 from marlin.datasets.labelling.job import LabelRows
 from marlin.datasets.labelling.records import Solved
-from marlin.datasets.labelling.run import require_free
-from marlin.game.cells import column_names
+from marlin.errors import InputError
+from marlin.game.cells import cell_name, column_names
+from marlin.game.many_games import Games
+from marlin.migrations.data_sets import job_in_format_1
+from marlin.notation.layouts import LAYOUTS, Layout, layout_named, offsets
 from marlin.notation.reading import Options
 from marlin.runner.journal import Journal, journal_path
 from marlin.runner.resuming import resumable
 from marlin.runner.workers import Workers
 from marlin.solver.settings import Settings
-from marlin.system.writing import replacing
+from marlin.system.writing import check_output, saving
 
 _EASY_CELLS = 22  # with no more empty cells, a position takes microseconds; each one more adds about half
 _LARGEST_CHUNK = 2048
@@ -39,42 +42,57 @@ def generate_file(
     plan: Plan,
     settings: Settings,
     *,
+    cells: str | None = None,
     scheduler: str | None = None,
     force: bool = False,
     notify: Notify = lambda note: None,
     progress: Callable[[int], None] = lambda rows: None,
 ) -> None:
-    """Write `output`, or standard output for ``-``. A later call with the same plan takes up its journal."""
+    """Write `output`, or standard output for ``-``. A later call with the same plan takes up its journal.
+
+    `cells` names a layout, in which each cell gets a column.
+    """
     plan.check()
-    writer = Writer(output)
+    writer, layout = Writer(output), None if cells is None else _layout_of_cells(cells)
     journal_at = None if str(output) == "-" else journal_path(output)
-    require_free(output, force)
     with ExitStack() as stack:
-        journal = None
+        journal, earlier = None, job_in_format_1(str(plan))
         if journal_at:
-            journal = Journal(journal_at, f"data set in format 1: {plan}", force=force, notify=notify)
+            check_output(output, force)
+            name = f"data set in format 2: {plan}"
+            journal = Journal(
+                journal_at,
+                name,
+                force=force,
+                differs=lambda job: None if job == earlier else job,
+                notify=notify,
+            )
             stack.enter_context(resumable(journal, "rows"))
         workers = Workers(settings.threads, scheduler, notify)
         job = LabelRows(settings._replace(threads=1), time_limit=None)
-        made: list[Rows] = []
-        label = _Labeller(workers, job, journal, lambda more: progress(min(plan.rows, label.rows + more)))
-        sampler = Sampler(plan, label, notify)
+        label = _Labeller(workers, job, journal, lambda rows: progress(min(plan.rows, rows)))
         try:
-            for rows in sampler.rows():
-                made.append(rows)
-                label.rows += rows.games.size
+            made = make(
+                plan, label, notify, label.count, in_format_1=bool(journal and journal.job == earlier)
+            )
         except TooFewPositions:
             if journal:
                 journal.discard()  # the same plan would only fail again, and it would be in another's way
             raise
-        table = _Table(plan, made, sampler.dice)
+        table = _Table(plan, made, layout)
         variant = Options().on(plan.geometry) if plan.geometry.rules.is_variant else None
         labelled = Labelled(table, table.labels, table.columns, plan.geometry.width, table.boards, variant)
-        require_free(output, force)
-        with replacing(output) if journal else nullcontext(sys.stdout.buffer) as file:
+        with saving(output, force=force) if journal else nullcontext(sys.stdout.buffer) as file:
             writer.write(file, labelled)
         if journal:
             journal.discard()
+
+
+def _layout_of_cells(name: str) -> Layout:
+    if (layout := layout_named(name)).planes:
+        names = ", ".join(other.name for other in LAYOUTS.values() if not other.planes)
+        raise InputError(f"The {layout.name} layout has several values for a cell: choose one of {names}")
+    return layout
 
 
 class _Labeller:
@@ -85,10 +103,14 @@ class _Labeller:
     ) -> None:
         self._workers, self._job, self._journal, self._progress = workers, job, journal, progress
         self._earlier = {record[:32]: record[32:] for record in journal.records()} if journal else {}
-        self.rows = 0
+        self._rows = 0
+
+    def count(self, rows: int) -> None:
+        """Count more rows as made."""
+        self._rows += rows
 
     def __call__(self, games: Games) -> Scores:
-        ply = games.columns.shape[1]
+        ply = games.ply
         hardness = max(0, games.geometry.cells - ply - _EASY_CELLS)
         size = max(_SMALLEST_CHUNK, _LARGEST_CHUNK >> hardness)
         chunks = [games.take(slice(at, at + size)) for at in range(0, games.size, size)]
@@ -103,7 +125,7 @@ class _Labeller:
                     record = next(results)[0].record()
                     if self._journal:
                         self._journal.append(digest + record)
-                self._progress(size * len(scores))
+                self._progress(self._rows + size * len(scores))
                 scores.append(Solved.read(record).labels.scores[:, : games.geometry.width])
         return np.concatenate(scores)
 
@@ -119,17 +141,25 @@ class _Table:
 
     unit = "row"
 
-    def __init__(self, plan: Plan, made: list[Rows], dice: np.random.Generator) -> None:
-        self.columns = ["moves", "split"]
-        order = np.argsort(dice.random(plan.rows), kind="stable")
-        self._runs = [order[at : at + BATCH_ROWS] for at in range(0, plan.rows, BATCH_ROWS)]
-        names, longest = np.frombuffer(column_names(plan.geometry.width).encode(), np.uint8), plan.max_ply
-        letters = [names[games.columns] for games, _, _ in made]
-        self._moves = np.concatenate([np.pad(run, ((0, 0), (0, longest - run.shape[1]))) for run in letters])
-        mine, occupied = (np.concatenate([rows.games[part] for rows in made]) for part in (2, 3))
-        self._games = Games(plan.geometry, self._moves, mine, occupied)
-        self._scores = np.concatenate([rows.scores for rows in made])
-        self._test = np.concatenate([rows.test for rows in made])
+    def __init__(self, plan: Plan, data: DataSet, layout: Layout | None) -> None:
+        geometry, self._data = plan.geometry, data
+        self._runs = [data.order[at : at + BATCH_ROWS] for at in range(0, plan.rows, BATCH_ROWS)]
+        names = np.frombuffer(column_names(geometry.width).encode(), np.uint8)
+        games = [rows.games for rows in data.made]
+        self._moves = np.concatenate(
+            [np.pad(names[g.columns], ((0, 0), (0, plan.max_ply - g.ply))) for g in games]
+        )
+        mine, occupied = np.concatenate([g.mine for g in games]), np.concatenate([g.occupied for g in games])
+        self._games = Games(geometry, self._moves, mine, occupied)
+        self._scores = np.concatenate([rows.scores for rows in data.made])
+        self._cells: dict[str, int] = {}
+        """The name of each cell, in the layout's order, with its place in `Games.cells`."""
+        if layout:
+            self._symbols = np.array(layout.symbols, str if isinstance(layout.symbols[0], str) else np.int8)
+            for place in np.argsort(offsets(layout, geometry)[0]).tolist():
+                row, column = divmod(place, geometry.width)
+                self._cells[cell_name(column, geometry.height - 1 - row)] = place
+        self.columns = ["moves", "split", "game", *self._cells]
 
     def fraction_read(self) -> float:
         return 1.0
@@ -137,8 +167,12 @@ class _Table:
     def batches(self) -> Iterator[Batch]:
         for run in self._runs:
             moves = self._moves[run].view(f"S{self._moves.shape[1]}").ravel().astype(str).tolist()
-            split = np.where(self._test[run], "test", "train").tolist()
-            yield Batch(run.tolist(), moves, {"moves": moves, "split": split})
+            splits = np.take(SPLITS, self._data.splits[run]).tolist()
+            fields = {"moves": moves, "split": splits, "game": self._data.games[run].tolist()}
+            if self._cells:
+                values = self._symbols[self._games.take(run).cells()]
+                fields |= {name: values[:, place].tolist() for name, place in self._cells.items()}
+            yield Batch(run.tolist(), moves, fields)
 
     def labels(self) -> Iterator[Labels]:
         for run in self._runs:
