@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from marlin import InputError, Position, Solver
-from marlin.agents.words import column_named
+from marlin.agents.words import Wording
 from marlin.grading import grade
 from marlin.matches import play_match
 
@@ -64,7 +64,7 @@ def test_a_program_finds_the_rules_in_its_environment(solver):
 
 
 def test_the_games_name_is_no_column():
-    assert column_named("In connect 5, 3 is best", 7) == 3
+    assert Wording().column("In connect 5, 3 is best", 7) == 2
 
 
 def test_a_report_names_a_variant(solver):

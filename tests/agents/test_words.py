@@ -1,9 +1,18 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from marlin import Position
-from marlin.agents.words import column_named, read_reply
+from marlin import InputError, Position
+from marlin.agents.words import Wording
+
+
+def column_named(text, width, **wording):
+    column = Wording(**wording).column(text, width)
+    return None if column is None else column + 1
+
+
+def read_reply(text, position, **wording):
+    return Wording(**wording).reply("bot", text, position)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +57,16 @@ from marlin.agents.words import column_named, read_reply
         "Since the opponent threatens column 5 I play column 4.",
         "4\n\nThis blocks the line from column 1 to column 3.",
         "Move: d1",
+        "Move: d",
+        "<reasoning>I looked at column b first.</reasoning><move>d</move>",
+        "<reasoning><move>2</move> fails.</reasoning>\n<MOVE> 4 </MOVE>",
+        "I play column 2 next time.\n<answer>column four</answer>\n2",
+        "<answer><move>4</move></answer>",
+        r"<answer>\boxed{4}</answer>",
+        "I play 3 later. <move>4",
+        "I play column 3 later. [col 4]",
+        '{"why": "I play 3 later", "action": "drop", "column": 4}',
+        "{'move': 'd'}",
     ],
 )
 def test_a_column_is_read(text):
@@ -74,6 +93,15 @@ def test_a_column_is_read(text):
         "I don't think I should play column 4.",
         "I could play column 4.",
         "4453",
+        "C4",
+        "I play c5.",
+        "Move: C1",
+        "<move>C4</move>",
+        "<move>3</move> or <move>4</move>",
+        "I play column 4. <move>pass</move>",
+        "<move>3 or 4</move>",
+        "Answer: 3\n4",
+        "<reasoning>I play column 1.</reasoning>",
         "<think>I play column 1",
     ],
 )
@@ -83,10 +111,36 @@ def test_no_column_is_guessed(text):
 
 @pytest.mark.parametrize(
     ("text", "fault"),
-    [("0", "illegal"), ("-1", "illegal"), ("column 8", "illegal"), ("1", "illegal"), ("pass", "unreadable")],
+    [("-1", "illegal"), ("column 8", "illegal"), ("1", "illegal"), ("pass", "unreadable")],
 )
 def test_an_illegal_move_is_told_from_an_unreadable_answer(text, fault):
     assert read_reply(text, Position("111111")).fault == fault
+
+
+@pytest.mark.parametrize(
+    "text", ["3", "[col 3]", "column three", "<move>3</move>", "d", "the fourth column", "the 4th column"]
+)
+def test_counting_from_0_moves_only_the_numbers(text):
+    assert read_reply(text, Position(), zero_based=True).column == 3
+
+
+@pytest.mark.parametrize(("text", "zero_based"), [("0", False), ("I play column zero", False), ("7", True)])
+def test_an_answer_that_shows_the_other_way_of_counting_ends_the_run(text, zero_based):
+    with pytest.raises(InputError, match=f"bot said '{text}'.*--zero-based"):
+        read_reply(text, Position(), zero_based=zero_based)
+
+
+def test_a_pattern_states_the_form():
+    texts = ["C4", "I play 2? No: C4, C4!", "C3 or C4", "4", "C"]
+    assert [column_named(text, 7, pattern=r"C(\d)?") for text in texts] == [4, 4, None, None, None]
+    assert column_named("drop=3", 7, pattern="=(.)", zero_based=True) == 4
+    assert column_named("drop=D", 7, pattern="=(.)$") == 4
+
+
+@pytest.mark.parametrize(("pattern", "cause"), [("C(", "no regular expression"), ("C.", "needs a group")])
+def test_a_bad_pattern_is_refused(pattern, cause):
+    with pytest.raises(InputError, match=cause):
+        Wording(pattern=pattern)
 
 
 def test_other_widths():
@@ -104,5 +158,7 @@ def test_other_widths():
     )
 )
 def test_any_text_gives_a_move_or_a_fault(words):
-    reply = read_reply(" ".join(words), Position())
+    text = " ".join(words)
+    assume(column_named(text, 7) != 0)
+    reply = read_reply(text, Position())
     assert (reply.column in range(7)) != (reply.fault is not None)

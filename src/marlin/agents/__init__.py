@@ -10,6 +10,7 @@ from marlin.agents.interface import Agent
 from marlin.agents.kaggle import ARCHIVE_SUFFIXES
 from marlin.agents.programs import Program
 from marlin.agents.python import Hosted, InProcess
+from marlin.agents.words import Wording
 from marlin.errors import InputError
 from marlin.game.rules import Rules
 from marlin.solver import Solver
@@ -24,9 +25,20 @@ def is_built_in(spec: AgentSpec) -> bool:
     )
 
 
-def open_agent(spec: AgentSpec, solver: Solver, move_time: float | None, games: Sequence[Rules]) -> Agent:
-    """The agent that a user names, ready to play by each of these rules. The caller closes it."""
-    agent = _open(spec, solver, move_time, games[0])
+def open_agent(
+    spec: AgentSpec,
+    solver: Solver,
+    move_time: float | None,
+    games: Sequence[Rules],
+    *,
+    zero_based: bool = False,
+    answer_pattern: str | None = None,
+) -> Agent:
+    """The agent that a user names, ready to play by each of these rules. The caller closes it.
+
+    `zero_based` and `answer_pattern` say how to read an answer that is text.
+    """
+    agent = _open(spec, solver, move_time, games[0], Wording(zero_based, answer_pattern))
     if any(rules.cylinder for rules in games) and agent.kaggle_warnings() is not None:
         agent.close()
         raise InputError(
@@ -36,9 +48,9 @@ def open_agent(spec: AgentSpec, solver: Solver, move_time: float | None, games: 
     return agent
 
 
-def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules) -> Agent:
+def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules, wording: Wording) -> Agent:
     if callable(spec):
-        return InProcess(spec, move_time)
+        return InProcess(spec, move_time, wording)
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"An agent is a callable or the path of a file, not {type(spec).__name__}")
     text = os.fspath(spec)
@@ -46,13 +58,13 @@ def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules
         return RandomMover() if text == "random" else Level(text, solver)
     if os.path.isfile(text):
         return Hosted(
-            text, {"archive" if text.lower().endswith(ARCHIVE_SUFFIXES) else "file": text}, move_time
+            text, {"archive" if text.lower().endswith(ARCHIVE_SUFFIXES) else "file": text}, move_time, wording
         )
     if text.startswith("exec:"):
-        return Program(text, rules)
+        return Program(text, rules, wording)
     source, _, name = text.rpartition(":")
     if name.isidentifier() and os.path.isfile(source):
-        return Hosted(text, {"file": source, "name": name}, move_time)
+        return Hosted(text, {"file": source, "name": name}, move_time, wording)
     if source.endswith(".py") or not all(part.isidentifier() for part in (*source.split("."), name)):
         raise InputError(
             f"There is no agent file {(source if source.endswith('.py') else text)[:200]}. "
@@ -60,5 +72,5 @@ def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules
         )
     # A module that the caller has imported may hold state, such as a model, that a new process would lack.
     if callable(loaded := getattr(sys.modules.get(source), name, None)):
-        return InProcess(loaded, move_time)
-    return Hosted(text, {"module": source, "name": name}, move_time)
+        return InProcess(loaded, move_time, wording)
+    return Hosted(text, {"module": source, "name": name}, move_time, wording)

@@ -9,7 +9,7 @@ from time import monotonic, sleep
 
 from marlin.agents.interface import Agent, Clock, Play, Reply, too_slow
 from marlin.agents.process import Ended, Process
-from marlin.agents.words import read_reply
+from marlin.agents.words import Wording
 from marlin.errors import InputError
 from marlin.game.rules import Rules
 from marlin.position import Position
@@ -20,8 +20,8 @@ _SURPLUS_SECONDS = 0.05
 class Program(Agent):
     """One process answers every position. It is started again after it hangs or ends, and for other rules."""
 
-    def __init__(self, name: str, rules: Rules) -> None:
-        self.name, self._rules = name, rules
+    def __init__(self, name: str, rules: Rules, wording: Wording) -> None:
+        self.name, self._rules, self._wording = name, rules, wording
         try:
             line = name.removeprefix("exec:").strip()
             self._command = shlex.split(line) if os.name == "posix" else line  # Windows takes it whole
@@ -54,7 +54,7 @@ class Program(Agent):
             self.close(at_once=True)
             cause = str(error) if isinstance(error, Ended) else f"could not be started: {error.strerror}"
             return Reply(None, "error", cause)
-        reply = read_reply(line, position)
+        reply = self._wording.reply(self.name, line, position)
         if reply.fault:
             sleep(_SURPLUS_SECONDS)  # More lines may follow, which must not answer the next position.
         elif line.strip().isdigit():

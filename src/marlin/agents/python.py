@@ -16,7 +16,7 @@ from marlin.agents.host import Caller, Message, NoAgent, name_of, outcome_of
 from marlin.agents.interface import Agent, Clock, Play, Reply, checked, clock_for, too_slow
 from marlin.agents.kaggle import Scrutiny, unpack
 from marlin.agents.process import START_SECONDS, Ended, Process
-from marlin.agents.words import read_reply
+from marlin.agents.words import Wording
 from marlin.errors import InputError
 from marlin.position import Position
 from marlin.system.waiting import WAKE_SECONDS
@@ -25,7 +25,9 @@ from marlin.system.waiting import WAKE_SECONDS
 class _PythonAgent(Agent):
     """Judges what a call returned. One that takes Kaggle's arguments is also held to Kaggle's rules."""
 
-    _scrutiny: Scrutiny | None = None
+    def __init__(self, name: str, wording: Wording) -> None:
+        self.name, self._wording = name, wording
+        self._scrutiny: Scrutiny | None = None
 
     def kaggle_warnings(self) -> tuple[str, ...] | None:
         return self._scrutiny.warnings() if self._scrutiny else None
@@ -65,8 +67,8 @@ class _PythonAgent(Agent):
             return checked(column, position, f"returned {shown}, outside 0..{position.width - 1}")
         text = outcome.get("text")
         # Text counts from 1 and Kaggle from 0, so a Kaggle agent's bare "3" could be either column.
-        if text is not None and not (self._scrutiny and text.strip().isdigit()):
-            return read_reply(text, position)
+        if text is not None and not (self._scrutiny and self._wording.first and text.strip().isdigit()):
+            return self._wording.reply(self.name, text, position)
         return Reply(
             None, "illegal", f"returned {outcome.get('other') or repr(text)[:40]}, which is not an integer"
         )
@@ -75,8 +77,8 @@ class _PythonAgent(Agent):
 class InProcess(_PythonAgent):
     """A callable. With no time for a move it runs in the caller's thread, off the clock."""
 
-    def __init__(self, agent: Callable[..., Any], move_time: float | None) -> None:
-        self.name = name_of(agent)
+    def __init__(self, agent: Callable[..., Any], move_time: float | None, wording: Wording) -> None:
+        super().__init__(name_of(agent), wording)
         try:
             self._caller = Caller(agent)
         except NoAgent as error:
@@ -120,8 +122,8 @@ class Hosted(_PythonAgent):
     As on Kaggle, an agent file is run afresh for each game.
     """
 
-    def __init__(self, name: str, spec: Message, move_time: float | None) -> None:
-        self.name = name
+    def __init__(self, name: str, spec: Message, move_time: float | None, wording: Wording) -> None:
+        super().__init__(name, wording)
         self._spec = spec | {"shown": spec.get("file", name), "path": list(map(str, sys.path))}
         self._load_seconds = START_SECONDS + clock_for(move_time).allowance
         self._process: Process | None = None

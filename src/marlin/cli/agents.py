@@ -25,6 +25,10 @@ move_time_option = click.option(
     help="An agent's time for each move.  [default: Kaggle's 2 s, with a bank of 60 s a game]",
 )
 
+answer_pattern_option = click.option(
+    "--answer-pattern", metavar="REGEX", help="The form of an agent's answers: its first group is the column."
+)
+
 
 @contextmanager
 def running_agents() -> Iterator[None]:

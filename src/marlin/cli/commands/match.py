@@ -15,7 +15,7 @@ from marlin.cli.jobs import JobProgress
 from marlin.cli.options import SECONDS, Settings, solver_options
 from marlin.cli.outputs import free_path
 from marlin.matches import Game, Match, play_match
-from marlin.system.writing import replacing
+from marlin.system.writing import saving
 
 _FAULTS = {
     "illegal": "an illegal move",
@@ -104,12 +104,12 @@ def command(
         else:
             _show(match, show)
     finally:
-        _save(played, path)
+        _save(played, path, force)
 
 
-def _save(games: list[Game], path: Path | None) -> None:
+def _save(games: list[Game], path: Path | None, force: bool) -> None:
     if path and games:
-        with replacing(path) as file:
+        with saving(path, force=force) as file:
             file.writelines(f"{_saved(game)}\n".encode() for game in games)
 
 
