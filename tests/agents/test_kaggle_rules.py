@@ -1,18 +1,22 @@
 """`grade` warns of an agent exactly if Kaggle disqualifies it. The `kaggle` tests ask the real package."""
 
 import re
+import sys
+from unittest.mock import patch
 
 import pytest
 
 from marlin import Position, Solver
 from marlin.agents import kaggle
-from marlin.agents.interface import Clock, Reply
+from marlin.agents.interface import Reply, TimeControl
 from marlin.grading import grade
 
 SOLVER = Solver(table_mb=8)
 FREE = "obs.board.index(0)"
 PLAIN = f"def agent(obs, cfg): return {FREE}\n"
 CLASS = f"class Bot:\n    def act(self, obs): return {FREE}\n    def two(self, obs, cfg): return {FREE}\n"
+LIB = "import os, sys\nLIB = os.path.join(sys.path[-1], 'lib')\n"
+INNER = f"def agent(obs):\n    import inner\n    return {FREE}"
 
 # Each agent's source, and what the warning says of it. All that are not in FAULTY are graded as legal.
 AGENTS = {
@@ -36,13 +40,34 @@ AGENTS = {
     "true": ("def agent(obs, cfg): return True", "returned True"),
     "off the board": ("def agent(obs, cfg): return 7", "returned 7"),
     "raises": ("def agent(obs, cfg): return 1 / 0", "ZeroDivisionError"),
+    "import at the top": ("import beside\n" + PLAIN, None),
+    "import on moving": (f"def agent(obs):\n    import beside\n    return {FREE}", "import at the top"),
+    "path appended": (f"{LIB}sys.path.append(LIB)\n{INNER}", "removes the last entry of sys.path"),
+    "path inserted": (f"{LIB}sys.path.insert(0, LIB)\n{INNER}", None),
+    "path appended, so the folder stays": (
+        f"{LIB}sys.path.append(LIB)\ndef agent(obs):\n    import beside\n    return {FREE}",
+        None,
+    ),
+    "private helper last": (PLAIN + "def __helper(board): return [board]", "not an integer"),
+    "private agent last": (f"def helper(): pass\ndef __agent(obs): return {FREE}", None),
+    "key as attribute": (f"def agent(obs):\n    obs['x'] = {FREE}\n    return obs.x", "is no attribute"),
+    "attribute as key": (f"def agent(obs):\n    obs.x = {FREE}\n    return obs['x']", None),
+    "key replaced": (f"def agent(obs):\n    obs['board'] = None\n    return {FREE}", None),
+    "raw path as attribute": (f"def agent(obs, cfg): return cfg.__raw_path__ and {FREE}", "is no attribute"),
+    "prints": (f"import sys\ndef agent(obs): return print(1) or print(2, file=sys.stderr) or {FREE}", None),
+    "buffer": (f"import sys\ndef agent(obs): return sys.stdout.buffer.flush() or {FREE}", "only text"),
+    "fileno": (f"import sys\ndef agent(obs): return sys.stderr.fileno() and {FREE}", "only text"),
+    "reconfigure": ("import sys\nsys.stdout.reconfigure(line_buffering=True)\n" + PLAIN, "load.*only text"),
     "none": ("def agent(obs, cfg): return None if obs.step == 0 else obs.board.index(0)", None),
 }
-FAULTY = {"true", "off the board", "raises", "none"}
+FAULTY = {"true", "off the board", "raises", "none", "private helper last"}
 
 
 @pytest.fixture(params=AGENTS)
 def case(request, tmp_path):
+    (tmp_path / "lib").mkdir()
+    for module in ("beside.py", "lib/inner.py"):
+        (tmp_path / module).touch()
     source, warning = AGENTS[request.param]
     (tmp_path / "main.py").write_text(source, encoding="utf-8")
     return request.param, str(tmp_path / "main.py"), warning
@@ -53,8 +78,9 @@ def make():
     return pytest.importorskip("kaggle_environments", reason="kaggle-environments is not installed").make
 
 
-def test_an_agent_is_graded_and_its_warning_names_the_cause(case):
+def test_an_agent_is_graded_and_its_warning_names_the_cause(case, tmp_path, monkeypatch):
     name, path, warning = case
+    monkeypatch.syspath_prepend(tmp_path)  # as when the user runs Marlin in the agent's folder
     report = grade(path, ["", "4"], solver=SOLVER)
     assert bool(report.faults) == (name in FAULTY)
     assert len(report.kaggle_warnings) == (warning is not None)
@@ -63,9 +89,13 @@ def test_an_agent_is_graded_and_its_warning_names_the_cause(case):
 
 @pytest.mark.kaggle
 def test_the_real_package_disqualifies_the_same_agents(case, make):
-    _, path, _ = case
-    status = make("connectx").run([path, lambda obs: 6 - obs.board[6::-1].index(0)])[-1][0].status
-    assert (status != "DONE") == bool(grade(path, ["", "44"], solver=SOLVER).kaggle_warnings)
+    _, path, warning = case
+    with patch.object(sys, "path", sys.path.copy()):  # its loader runs the agent in this process
+        status = make("connectx").run([path, lambda obs: 6 - obs.board[6::-1].index(0)])[-1][0].status
+    for module in ("beside", "inner"):
+        sys.modules.pop(module, None)
+    warned = grade(path, ["", "44"], solver=SOLVER).kaggle_warnings
+    assert (status != "DONE") == bool(warned) == bool(warning)
 
 
 @pytest.mark.kaggle
@@ -80,7 +110,7 @@ def test_the_real_package_times_out_the_same_agents(load, move, late, make, tmp_
     env.state[0].observation.remainingOverageTime = 1
     env.step([6, 6]), env.step([6, 6])  # `run` would reset the bank of a game that has not begun
     status = env.run([str(path), lambda obs: 6 - obs.board[6::-1].index(0)])[-1][0].status
-    monkeypatch.setattr(kaggle, "KAGGLE_CLOCK", Clock(0, 1))
+    monkeypatch.setattr(kaggle, "KAGGLE_CLOCK", TimeControl(0, 1))
     assert (status == "TIMEOUT") == bool(grade(path, ["", "44"], solver=SOLVER).kaggle_warnings) == late
 
 

@@ -5,8 +5,10 @@ import threading
 import time
 import types
 import zipfile
+from contextlib import nullcontext
 
 import pytest
+from running import not_on_windows
 
 from marlin import InputError, Solver
 from marlin.agents import kaggle
@@ -84,6 +86,39 @@ def test_words_count_from_1_but_a_kaggle_agents_bare_digits_are_no_move():
 @pytest.mark.parametrize("name", ["submission.tar.gz", "submission.zip"])
 def test_an_archive_is_unpacked_and_run(name, tmp_path):
     assert answers(pack(tmp_path / name, FILES), ["4"]) == [5]
+
+
+def test_an_archive_opens_where_tarfile_has_no_filters(tmp_path, monkeypatch):
+    extract = tarfile.TarFile.extractall
+
+    def as_in_3_11_2(self, path=".", members=None, *, numeric_owner=False):
+        extract(self, path, members, numeric_owner=numeric_owner)
+
+    monkeypatch.setattr(tarfile.TarFile, "extractall", as_in_3_11_2)
+    assert answers(pack(tmp_path / "submission.tar.gz", FILES), ["4"]) == [5]
+
+
+@not_on_windows("links and modes")
+@pytest.mark.parametrize(
+    ("kind", "target", "cause"),
+    [
+        (tarfile.SYMTYPE, "main.py", None),
+        (tarfile.LNKTYPE, "main.py", None),
+        (tarfile.SYMTYPE, "..", "outside"),
+        (tarfile.SYMTYPE, "/absent", "outside"),
+        (tarfile.LNKTYPE, "../absent", "outside"),
+        (tarfile.LNKTYPE, "absent", "cannot be unpacked"),
+        (tarfile.FIFOTYPE, "", "no file, folder or link"),
+    ],
+)
+def test_only_links_within_an_archive_are_unpacked(kind, target, cause, tmp_path):
+    main, other = tarfile.TarInfo("./main.py"), tarfile.TarInfo("other")
+    main.mode, other.mode, other.type, other.linkname = 0o4777, 0o4777, kind, target
+    with tarfile.open(archive := tmp_path / "bot.tar", "w") as tar:
+        tar.addfile(main), tar.addfile(other)
+    with pytest.raises(InputError, match=cause) if cause else nullcontext():
+        unpacked = kaggle.unpack(str(archive), tmp_path / "bot")
+        assert unpacked.samefile(tmp_path / "bot/other") and unpacked.stat().st_mode & 0o7777 == 0o700
 
 
 @pytest.mark.parametrize(

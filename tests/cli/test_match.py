@@ -1,5 +1,8 @@
 import json
 import signal
+import sys
+import time
+from contextlib import suppress
 from subprocess import TimeoutExpired
 
 import psutil
@@ -49,6 +52,27 @@ def test_a_signal_ends_the_agent_and_keeps_the_finished_games(ending, tmp_path):
         assert run.process.wait(PATIENCE) == 128 + ending and not agent.is_running()
         assert (b"of 1 points so far" in run.process.stderr.read()) == (ending == signal.SIGINT)
     assert len((tmp_path / "g.txt").read_text().splitlines()) == 1
+
+
+def test_a_program_and_its_children_do_not_outlive_a_killed_match(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import subprocess, sys, time\ninput()\n"
+        "subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(200)'])\n"
+        f"open({str(tmp_path / 'waiting')!a}, 'w').close()\ntime.sleep(200)\n"
+    )
+    with on_pipes("match", f'exec:"{sys.executable}" -S "{tmp_path / "bot.py"}"', "random", *SMALL) as run:
+        while not (tmp_path / "waiting").exists():
+            with pytest.raises(TimeoutExpired):
+                run.process.wait(0.05)
+        family = psutil.Process(run.process.pid).children(recursive=True)
+        run.process.kill()
+        assert len(family) >= 2
+        deadline = time.monotonic() + 60
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                while process.status() != psutil.STATUS_ZOMBIE:
+                    assert time.monotonic() < deadline
+                    time.sleep(0.02)
 
 
 @pytest.mark.parametrize(

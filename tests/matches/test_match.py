@@ -4,7 +4,7 @@ import oracle
 import pytest
 
 from marlin import InputError, Solver
-from marlin.agents.interface import Clock
+from marlin.agents.interface import TimeControl
 from marlin.matches import play_match
 
 SOLVER = Solver(table_mb=8, threads=1)
@@ -76,7 +76,7 @@ def test_a_kaggle_file_starts_each_game_afresh_and_follows_the_seed(tmp_path):
 
 
 def test_the_bank_pays_for_long_moves():
-    assert Clock(2, 60).after(1).after(12).after(7) == (2, 45)
+    assert TimeControl(2, 60).after(1).after(12).after(7) == (2, 45)
 
 
 def test_a_deciding_move_that_is_not_proven_is_marked():

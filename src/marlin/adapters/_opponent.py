@@ -1,12 +1,12 @@
 """The choice of move that every adapter shares."""
 
 import random
-import time
 import warnings
 
 from marlin.player import LEVELS, Player
 from marlin.position import Position
 from marlin.solver import Solver
+from marlin.system.clock import Clock
 
 PERFECT = len(LEVELS)
 
@@ -43,15 +43,14 @@ class Opponent:
         if self._player.level < PERFECT:
             self._player.time_limit = time_limit
             return [self._player.choose(position).column]
-        started = time.monotonic()
+        clock = Clock(time_limit)
         choice = self._solver.best_move(position, time_limit)
         if not choice.proven:
             message = "Marlin ran out of time and played a move that is not proven best"
             warnings.warn(message, RuntimeWarning, stacklevel=4)
         if not choice.proven or self._seed is None:
             return [choice.column]
-        left = None if time_limit is None else max(0.0, time_limit - (time.monotonic() - started))
-        columns = self._solver.move_bounds(position, time_limit=left)
+        columns = self._solver.move_bounds(position, time_limit=clock.time_limit)
         best = min(choice.upper, max(bounds.upper for bounds in columns if bounds))
         equals = {column for column, bounds in enumerate(columns) if bounds and bounds.lower >= best}
         return sorted(equals | {choice.column})

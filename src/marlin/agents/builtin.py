@@ -1,15 +1,14 @@
 """Marlin's own agents: the levels, and a random mover. They keep to the clock, and never forfeit."""
 
 from random import Random
-from time import monotonic
-from typing import NamedTuple
 
 from marlin.adapters.kaggle import time_for_move
-from marlin.agents.interface import Agent, Clock, Play, Reply
+from marlin.agents.interface import Agent, Play, Reply, TimeControl
 from marlin.errors import InputError
 from marlin.player import LEVELS, Player
 from marlin.position import Position
 from marlin.solver import Solver, can_estimate
+from marlin.system.clock import Clock
 
 
 class Level(Agent):
@@ -24,25 +23,23 @@ class Level(Agent):
     def new_game(self, seed: int) -> Play:
         player = Player(self._level, seed=seed, solver=self._solver)
 
-        def play(position: Position, clock: Clock) -> Reply:
+        def play(position: Position, clock: TimeControl) -> Reply:
             if player.searches:
                 self._solver.load(*position.rules)
-            started, seconds = monotonic(), time_for_move(*clock)
+            deadline = _Deadline(seconds := time_for_move(*clock))
             # The judgement takes a share of the time, so it has to know how much there is.
             player.time_limit = seconds if can_estimate(self._solver, position) else None
-            choice = player.choose(position, stop=_Deadline(started + seconds))
-            return Reply(choice.column, seconds=monotonic() - started)
+            choice = player.choose(position, stop=deadline)
+            return Reply(choice.column, seconds=deadline.seconds)
 
         return play
 
 
-class _Deadline(NamedTuple):
+class _Deadline(Clock):
     """A stop signal. Under a time limit the solver hedges with many small probes, which doubles a match."""
 
-    at: float
-
     def is_set(self) -> bool:
-        return monotonic() >= self.at
+        return self.expired()
 
 
 class RandomMover(Agent):

@@ -6,6 +6,7 @@ JSON. It imports Marlin only for an agent that takes a `Position`: an archive ma
 
 import importlib
 import inspect
+import io
 import json
 import operator
 import os
@@ -13,10 +14,8 @@ import pickle
 import random
 import reprlib
 import sys
-import threading
 import types
 from collections.abc import Callable
-from queue import SimpleQueue
 from time import perf_counter
 from typing import Any
 
@@ -29,16 +28,22 @@ class NoAgent(Exception):
 
 
 class _Record(dict[str, Any]):
-    """Kaggle's observations and configurations read both as keys and as attributes."""
+    """An observation or a configuration. As on Kaggle, an attribute makes a key, but not the reverse."""
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(name) from None
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(fields)
+        vars(self).update(fields)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
+        self[name] = vars(self)[name] = value
+
+
+class _Output(io.StringIO):
+    """Kaggle's stdout and stderr have no file behind them. What is written here still reaches the user."""
+
+    def write(self, text: str) -> int:
+        print(text, end="", file=sys.__stderr__, flush=True)
+        return len(text)
 
 
 class Caller:
@@ -47,6 +52,8 @@ class Caller:
     def __init__(self, agent: Callable[..., Any], path: str | None = None, kaggle_file: bool = False) -> None:
         self._agent, self._path = agent, path
         self.refusals: dict[str, str] = {}
+        self.lenient = False
+        """Whether to allow what Kaggle does not."""
         self.count = _kaggle_count(agent, kaggle_file)
         """How many of Kaggle's two arguments it gets. None if it gets a position."""
         # Kaggle goes by `__code__`, which counts a method's `self` and misses `*args`.
@@ -61,12 +68,21 @@ class Caller:
         moves, (width, height, connect, _) = question["moves"], question["rules"]
         if self.count is None:
             return self._agent(importlib.import_module("marlin").Position(moves, *question["rules"]))
-        observation = _Record(board=list(question["board"]), mark=1 + len(moves) % 2, step=len(moves))
-        observation.remainingOverageTime = question["bank"]
-        configuration = _Record(columns=width, rows=height, inarow=connect, actTimeout=question["move"])
-        configuration.update(timeout=2, agentTimeout=60, runTimeout=1200, episodeSteps=1000)
+        observation = _Record(
+            board=list(question["board"]),
+            mark=1 + len(moves) % 2,
+            step=len(moves),
+            remainingOverageTime=question["bank"],
+        )
+        limits = {"timeout": 2, "agentTimeout": 60, "runTimeout": 1200, "episodeSteps": 1000}
+        configuration = _Record(
+            columns=width, rows=height, inarow=connect, actTimeout=question["move"], **limits
+        )
         if self._path:
             configuration["__raw_path__"] = self._path
+        if self.lenient:
+            for record in (observation, configuration):
+                object.__setattr__(record, "__dict__", record)
         return self._agent(*(observation, configuration)[: self.count])
 
 
@@ -154,33 +170,29 @@ class _Named:
 class _KaggleFile:
     """A file's last callable. Kaggle runs the file as bare UTF-8 text, with no module around it.
 
-    One that fails so, but works as a module, is run as a module, and the failure is kept as a refusal.
+    One that fails so, but works as an ordinary module, is run as one, and the failure is kept as a refusal.
     """
 
     def __init__(self, spec: Message) -> None:
         self._spec, self._path = spec, os.path.abspath(spec["file"])
         self._refusals: dict[str, str] = {}
-        self._may_need_module = True
-        with open(self._path, "rb") as file:
-            self._source = file.read()
         try:
-            self.caller = self._last_of(_run(self._source.decode(), self._path, {}))
+            self.caller = self._last_of(self._run_as_kaggle())
         except NoAgent:
             raise
         except (Exception, SystemExit) as error:
             self.caller = self._as_module()
-            self._refusals["loading"] = self._failure("It fails to load", error)
+            self._refusals["loading"] = _failure("It fails to load", error)
 
     def __call__(self, question: Message) -> object:
         try:
             return self.caller(question)
         except Exception as error:
-            module_may_help = b"__file__" in self._source or isinstance(error, pickle.PicklingError)
-            if not (self._may_need_module and module_may_help):
+            if self.caller.lenient or _advice(error) is None:
                 raise
             self.caller = self._as_module()
             column = self.caller(question)
-            self._refusals["loading"] = self._failure("It fails to move", error)
+            self._refusals["loading"] = _failure("It fails to move", error)
             return column
 
     def refusals(self) -> dict[str, str]:
@@ -189,50 +201,68 @@ class _KaggleFile:
             self._refusals["marlin"] = "It imports Marlin, which Kaggle lacks: see `marlin export kaggle`"
         return self._refusals | self.caller.refusals
 
+    def _run_as_kaggle(self) -> Message:
+        folder, names = os.path.dirname(self._path), dict[str, Any]()
+        local = {os.path.realpath(folder), os.path.realpath("")}
+        sys.path[:] = [
+            *(entry for entry in self._spec["path"] if os.path.realpath(entry) not in local),
+            folder,
+        ]
+        sys.stdout = sys.stderr = _Output()
+        with open(self._path, encoding="utf-8") as file:
+            exec(compile(file.read(), self._path, "exec", dont_inherit=True), names)
+        sys.path.pop()  # whatever is last by now
+        return names
+
     def _as_module(self) -> Caller:
-        self._may_need_module = False
-        return self._last_of(_run_as_module(self._spec))
+        caller = self._last_of(_run_as_module(self._spec))
+        caller.lenient = True
+        return caller
 
     def _last_of(self, names: Message) -> Caller:
-        callables = [value for name, value in names.items() if callable(value) and not name.startswith("__")]
+        callables = list(filter(callable, names.values()))
         if not callables:
             raise NoAgent(
                 f"{self._spec['shown']} defines no function. A Kaggle agent file ends with its agent"
             )
         return Caller(callables[-1], self._path, kaggle_file=True)
 
-    def _failure(self, what: str, error: BaseException) -> str:
-        advice = ""
-        if isinstance(error, UnicodeError | SyntaxError):
-            advice = ": save it as UTF-8 without a byte-order mark"
-        elif b"__file__" in self._source:
-            advice = ': Kaggle sets no __file__, but gives the path as configuration["__raw_path__"]'
-        return f"{what} as Kaggle runs it ({_summary(error)}){advice}"
+
+def _failure(what: str, error: BaseException) -> str:
+    return f"{what} as Kaggle runs it ({_summary(error)})" + (f": {a}" if (a := _advice(error)) else "")
 
 
-def _run(code: str | bytes, path: str, names: Message) -> Message:
-    """The names that a file defines, in order. While it loads, it may import the files beside it."""
-    folder = os.path.dirname(path)
-    sys.path.append(folder)
-    try:
-        exec(compile(code, path, "exec", dont_inherit=True), names)
-    finally:
-        if sys.path[-1] == folder:
-            sys.path.pop()
-    return names
+def _advice(error: BaseException) -> str | None:
+    """The way round an error that Kaggle's way of running a file may have caused. None for any other."""
+    culprit = getattr(error, "obj", None)
+    if isinstance(error, UnicodeError | SyntaxError):
+        return "save it as UTF-8 without a byte-order mark"
+    if "__file__" in str(error):
+        return 'Kaggle sets no __file__, but gives the path as configuration["__raw_path__"]'
+    if isinstance(error, ImportError):
+        return "once the file has loaded, Kaggle removes the last entry of sys.path, so import at the top"
+    if isinstance(error, pickle.PicklingError):
+        return "Kaggle runs it in no module, so define what is pickled in another file"
+    if isinstance(culprit, _Record):
+        return "a key that is added to Kaggle's arguments is no attribute"
+    if isinstance(culprit, _Output) or isinstance(error, io.UnsupportedOperation):
+        return "Kaggle's stdout and stderr take only text, so use print"
+    return None
 
 
 def _run_as_module(spec: Message) -> Message:
+    """The names that a file defines, in order. It may import the files beside it."""
     # Dataclasses and pickle look a class's module up by name, so it has to be a real one.
     module = sys.modules["marlin_graded_agent"] = types.ModuleType("marlin_graded_agent")
     module.__file__ = path = os.path.abspath(spec["file"])
+    sys.path[:] = [*spec["path"], os.path.dirname(path)]
+    sys.stdout = sys.stderr = sys.__stderr__
     try:
         with open(path, "rb") as file:
-            source = file.read()
-        code = source.decode("utf-16") if source.startswith((b"\xff\xfe", b"\xfe\xff")) else source
-        return _run(code, path, vars(module))
+            exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise NoAgent(f"The agent file {spec['shown']} failed to load: {_summary(error)}") from error
+    return vars(module)
 
 
 def _import(name: str) -> Message:
@@ -250,7 +280,7 @@ def _summary(error: BaseException) -> str:
 def _seed(seed: int) -> None:
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed % 2**32)
+        numpy.random.seed(seed)
 
 
 def _serve() -> None:
@@ -260,23 +290,12 @@ def _serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    inbox: SimpleQueue[bytes] = SimpleQueue()
-
-    def listen() -> None:
-        for line in questions:
-            inbox.put(line)
-        inbox.put(b"")
-        threading.Event().wait(1)
-        os._exit(1)  # An agent that hangs must not outlive a Marlin that was killed.
-
-    threading.Thread(target=listen, daemon=True).start()
-    spec = json.loads(inbox.get() or sys.exit())
+    spec = json.loads(questions.readline() or sys.exit())
     sys.path[:], sys.argv[:] = spec["path"], [spec["shown"]]
     agent: _Named | _KaggleFile | None = None
-    for question in map(json.loads, iter(inbox.get, b"")):
+    for question in map(json.loads, questions):
         if agent and "load" not in question:
-            if "seed" in question:
-                _seed(question["seed"])
+            _seed(question["seed"])
             answer = outcome_of(agent, question) | {"refusals": agent.refusals()}
         else:
             started = perf_counter()

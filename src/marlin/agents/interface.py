@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 from marlin.errors import InputError
+from marlin.game.rules import Rules
 from marlin.position import Position
 
 Fault: TypeAlias = Literal["illegal", "error", "timeout", "unreadable"]
 
 
-class Clock(NamedTuple):
+class TimeControl(NamedTuple):
     """Seconds for each move, and a bank that pays for longer moves through one game."""
 
     move: float
@@ -21,21 +22,21 @@ class Clock(NamedTuple):
         """The longest that the next move may take."""
         return self.move + self.bank
 
-    def after(self, seconds: float) -> "Clock":
+    def after(self, seconds: float) -> "TimeControl":
         """The clock once a move has taken so long."""
-        return Clock(self.move, max(0.0, self.bank - max(0.0, seconds - self.move)))
+        return TimeControl(self.move, max(0.0, self.bank - max(0.0, seconds - self.move)))
 
 
-KAGGLE_CLOCK = Clock(2, 60)
+KAGGLE_CLOCK = TimeControl(2, 60)
 
 
-def clock_for(move_time: float | None) -> Clock:
+def clock_for(move_time: float | None) -> TimeControl:
     """So many seconds a move and no bank, or by default Kaggle's clock."""
     if move_time is None:
         return KAGGLE_CLOCK
     if not (hasattr(move_time, "__float__") and 0 < move_time < math.inf):
         raise InputError(f"The time for a move must be more than 0 seconds, not {move_time!r:.40}")
-    return Clock(float(move_time), 0)
+    return TimeControl(float(move_time), 0)
 
 
 class Reply(NamedTuple):
@@ -48,7 +49,7 @@ class Reply(NamedTuple):
     seconds: float = 0.0
 
 
-Play: TypeAlias = Callable[[Position, Clock], Reply]
+Play: TypeAlias = Callable[[Position, TimeControl], Reply]
 
 
 class Agent:
@@ -59,6 +60,10 @@ class Agent:
     def new_game(self, seed: int) -> Play:
         """The function that answers this game's positions."""
         raise NotImplementedError
+
+    def follows_the_game(self, rules: Rules, clock: TimeControl) -> bool:
+        """Whether it has to see a game from the start, as on Kaggle. Finding out may take some games."""
+        return False
 
     def kaggle_warnings(self) -> tuple[str, ...] | None:
         """What Kaggle would refuse, of all that the agent has done. None if it is no Kaggle agent."""
@@ -77,6 +82,6 @@ def checked(column: int, position: Position, off_the_board: str, detail: str | N
     return Reply(column, detail=detail)
 
 
-def too_slow(clock: Clock, hint: str = "") -> Reply:
+def too_slow(clock: TimeControl, hint: str = "") -> Reply:
     """The reply of an agent that ran out of time."""
     return Reply(None, "timeout", f"gave no answer in {clock.allowance:.3g} s{hint}", clock.allowance)

@@ -24,8 +24,18 @@ def unpack(archive: str, folder: Path) -> Path:
         if is_zip:
             shutil.unpack_archive(archive, folder, "zip")
         else:
-            shutil.unpack_archive(archive, folder, "tar", filter="data")
-    except (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, RuntimeError) as error:
+            with tarfile.open(archive) as tar:
+                tar.extraction_filter = lambda member, path: member  # Pythons before 3.11.4 have no filters
+                tar.extractall(folder, [_harmless(member) for member in tar])
+    except (
+        tarfile.TarError,
+        zipfile.BadZipFile,
+        EOFError,
+        zlib.error,
+        RuntimeError,
+        KeyError,
+        OSError,
+    ) as error:
         cause = str(error).partition("\n")[0].rstrip(":")
         raise InputError(
             f"{archive} cannot be unpacked as a {'zip' if is_zip else 'tar'} file: {cause}"
@@ -35,6 +45,17 @@ def unpack(archive: str, folder: Path) -> Path:
         found = f", but {elsewhere.relative_to(folder).as_posix()}" if elsewhere else ""
         raise InputError(f"{archive} has no main.py at its root, where Kaggle looks for it{found}")
     return folder / "main.py"
+
+
+def _harmless(member: tarfile.TarInfo) -> tarfile.TarInfo:
+    """A member that stays in its folder and belongs to the user. No chain of downward links can lead out."""
+    if any(path.anchor or ".." in path.parts for path in map(Path, (member.name, member.linkname))):
+        raise tarfile.TarError(f"{member.name!r:.80} may lead outside the archive")
+    if not (member.isfile() or member.isdir() or member.issym() or member.islnk()):
+        raise tarfile.TarError(f"{member.name!r:.80} is no file, folder or link")
+    member.mode = 0o700 if member.isdir() or member.mode & 0o100 else 0o600
+    member.uid, member.gid, member.uname, member.gname = -1, -1, "", ""
+    return member
 
 
 def _require_small(archive: str, is_zip: bool) -> None:

@@ -8,9 +8,10 @@ import sys
 import threading
 from contextlib import suppress
 from queue import Empty, Queue
-from time import monotonic, sleep
+from time import sleep
 
 from marlin.system.children import APART, Family, pipe_that_never_waits
+from marlin.system.clock import Clock
 from marlin.system.waiting import WAKE_SECONDS
 
 START_SECONDS = 10
@@ -56,19 +57,19 @@ class Process:
 
     def await_reading(self) -> None:
         """Wait until the process has started: until it takes its input, or writes."""
-        deadline = monotonic() + START_SECONDS
-        while self._lines.empty() and self.has_unread_input() and monotonic() < deadline:
+        clock = Clock(START_SECONDS)
+        while self._lines.empty() and self.has_unread_input() and not clock.expired():
             sleep(0.002)
 
     def receive(self, seconds: float) -> str:
         """The next line. Raises `TimeoutError` or `Ended`."""
-        deadline = monotonic() + seconds
+        clock = Clock(seconds)
         while True:
             try:
-                line = self._lines.get(timeout=max(0.0, min(WAKE_SECONDS, deadline - monotonic())))
+                line = self._lines.get(timeout=max(0.0, min(WAKE_SECONDS, clock.seconds_left)))
                 break
             except Empty:
-                if monotonic() >= deadline:
+                if clock.expired():
                     raise TimeoutError from None
         self._room.release()
         if len(line) > LONGEST_LINE:

@@ -5,14 +5,15 @@ A move string names no rules, so the program finds those in its environment.
 
 import os
 import shlex
-from time import monotonic, sleep
+from time import sleep
 
-from marlin.agents.interface import Agent, Clock, Play, Reply, too_slow
+from marlin.agents.interface import Agent, Play, Reply, TimeControl, too_slow
 from marlin.agents.process import Ended, Process
 from marlin.agents.words import Wording
 from marlin.errors import InputError
 from marlin.game.rules import Rules
 from marlin.position import Position
+from marlin.system.clock import Clock
 
 _SURPLUS_SECONDS = 0.05
 
@@ -43,7 +44,7 @@ class Program(Agent):
     def _start(self) -> Process:
         return Process(self._command, os.environ | {"MARLIN_RULES": str(self._rules)})
 
-    def _play(self, position: Position, clock: Clock) -> Reply:
+    def _play(self, position: Position, clock: TimeControl) -> Reply:
         try:
             line, seconds = self._ask(position, clock)
         except TimeoutError:
@@ -61,7 +62,7 @@ class Program(Agent):
             reply = Reply(reply.column)
         return reply._replace(seconds=seconds)
 
-    def _ask(self, position: Position, clock: Clock) -> tuple[str, float]:
+    def _ask(self, position: Position, clock: TimeControl) -> tuple[str, float]:
         if position.rules != self._rules:
             self.close()
             self._rules = position.rules
@@ -74,7 +75,7 @@ class Program(Agent):
             asked = True
             if not self._answers:
                 process.await_reading()
-            started = monotonic()
+            thinking = Clock()
             line = process.receive(clock.allowance)
         except Ended:
             if not self._answers or (asked and not process.has_unread_input()):
@@ -83,4 +84,4 @@ class Program(Agent):
             self.close(at_once=True)
             return self._ask(position, clock)
         self._answers += 1
-        return line, monotonic() - started
+        return line, thinking.seconds

@@ -8,18 +8,23 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from random import Random
 from typing import Any
 
 from marlin.agents import host
 from marlin.agents.host import Caller, Message, NoAgent, name_of, outcome_of
-from marlin.agents.interface import Agent, Clock, Play, Reply, checked, clock_for, too_slow
+from marlin.agents.interface import Agent, Play, Reply, TimeControl, checked, clock_for, too_slow
 from marlin.agents.kaggle import Scrutiny, unpack
 from marlin.agents.process import START_SECONDS, Ended, Process
 from marlin.agents.words import Wording
 from marlin.errors import InputError
-from marlin.position import Position
+from marlin.game.rules import Rules
+from marlin.position import Position, bitboards
+from marlin.system.clock import Clock
 from marlin.system.waiting import WAKE_SECONDS
+
+_TRIAL_GAMES = 2
+_MOVES_MISSED = 2
 
 
 class _PythonAgent(Agent):
@@ -28,17 +33,50 @@ class _PythonAgent(Agent):
     def __init__(self, name: str, wording: Wording) -> None:
         self.name, self._wording = name, wording
         self._scrutiny: Scrutiny | None = None
+        self._seed, self._follows = 0, False
+        self._joined_at: int | None = None
+        """The ply of the first position that it was shown in this game."""
+
+    def new_game(self, seed: int) -> Play:
+        self._seed, self._joined_at = seed, None
+        return self._play
+
+    def follows_the_game(self, rules: Rules, clock: TimeControl) -> bool:
+        # One that notes its own moves cannot be led through an opening. So it plays a game from the start,
+        # and is then shown the same positions but the first few: the answers must not change.
+        self._follows = self._scrutiny is not None
+        self._follows = self._follows and any(self._differs(rules, clock, n) for n in range(_TRIAL_GAMES))
+        return self._follows
+
+    def _differs(self, rules: Rules, clock: TimeControl, seed: int) -> bool:
+        play, dice, position, answers = self.new_game(seed), Random(seed), Position("", *rules), []
+        while not position.is_over and (column := play(position, clock).column) is not None:
+            answers.append((position, column))
+            position = position.play(column)
+            if not position.is_over:
+                geometry, mine, occupied = bitboards(position)
+                safe = [
+                    c
+                    for c in position.legal_moves
+                    if geometry.columns[c] & geometry.safe_moves(mine, occupied)
+                ]
+                position = position.play(dice.choice(safe or position.legal_moves))
+        play = self.new_game(seed)
+        return any(play(position, clock).column != column for position, column in answers[_MOVES_MISSED:])
 
     def kaggle_warnings(self) -> tuple[str, ...] | None:
         return self._scrutiny.warnings() if self._scrutiny else None
 
-    def _outcome(self, question: Message, clock: Clock) -> Message:
+    def _outcome(self, question: Message, clock: TimeControl) -> Message:
         """What the call did, as `outcome_of` says it. Raises `TimeoutError` or `Ended`."""
         raise NotImplementedError
 
-    def _play(self, position: Position, clock: Clock) -> Reply:
+    def _play(self, position: Position, clock: TimeControl) -> Reply:
         question: Message = {"moves": position.moves, "rules": position.rules}
         question |= {"board": [cell for row in position.grid for cell in row], **clock._asdict()}
+        question["seed"] = Random(f"{self._seed} {position.moves}").getrandbits(32)
+        if self._joined_at is None:
+            self._joined_at = position.ply
         outcome: Message = {}
         try:
             outcome = self._outcome(question, clock)
@@ -53,6 +91,7 @@ class _PythonAgent(Agent):
                 self._scrutiny.refuse({"type": f"It returns a {kind}, but Kaggle takes only a plain int"})
             # Kaggle's clock is judged apart from ours, and Kaggle takes None for its default action, 0.
             excused = "text" in outcome or (outcome.get("other") == "None" and position.can_play(0))
+            excused |= self._follows and self._joined_at > 1  # Kaggle would have shown it the whole game.
             self._scrutiny.moved(
                 position, reply, forfeits=reply.fault in ("illegal", "error") and not excused
             )
@@ -88,10 +127,7 @@ class InProcess(_PythonAgent):
             self._scrutiny = Scrutiny()
             self._scrutiny.refuse(self._caller.refusals)
 
-    def new_game(self, seed: int) -> Play:
-        return self._play
-
-    def _outcome(self, question: Message, clock: Clock) -> Message:
+    def _outcome(self, question: Message, clock: TimeControl) -> Message:
         if not self._timed:
             return outcome_of(self._caller, question)
         outcomes: list[Message] = []
@@ -100,11 +136,11 @@ class InProcess(_PythonAgent):
             with suppress(KeyboardInterrupt):
                 outcomes.append(outcome_of(self._caller, question))
 
-        deadline = monotonic() + clock.allowance
+        thinking = Clock(clock.allowance)
         thread = threading.Thread(target=call, name="marlin-agent", daemon=True)
         thread.start()
         try:
-            while thread.is_alive() and (left := deadline - monotonic()) > 0:
+            while thread.is_alive() and (left := thinking.seconds_left) > 0:
                 thread.join(min(left, WAKE_SECONDS))
         finally:
             if not outcomes and thread.is_alive():
@@ -128,7 +164,6 @@ class Hosted(_PythonAgent):
         self._load_seconds = START_SECONDS + clock_for(move_time).allowance
         self._process: Process | None = None
         self._folder = tempfile.TemporaryDirectory(prefix="marlin-") if "archive" in spec else None
-        self._seed = 0
         self._loaded = self._has_moved = False
         try:
             if self._folder:
@@ -141,24 +176,22 @@ class Hosted(_PythonAgent):
             raise
 
     def new_game(self, seed: int) -> Play:
-        self._seed = seed
         if self._has_moved:
             self._loaded = False
-        return self._play
+        return super().new_game(seed)
 
     def close(self) -> None:
         self._end(at_once=False)
         if self._folder:
             self._folder.cleanup()
 
-    def _outcome(self, question: Message, clock: Clock) -> Message:
+    def _outcome(self, question: Message, clock: TimeControl) -> Message:
         if not self._loaded:
             try:
                 self._load()
             except InputError as error:
                 raise Ended(f"could not be loaded again: {error}") from None
-        if not self._has_moved:
-            question, self._has_moved = question | {"seed": self._seed}, True
+        self._has_moved = True
         return self._exchange(question, clock.allowance)
 
     def _load(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from marlin.agents.interface import Agent, Clock, Reply
+from marlin.agents.interface import Agent, Reply, TimeControl
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry
 from marlin.game.random_games import NoSuchGame
@@ -65,7 +65,9 @@ def _openings(geometry: Geometry, plies: int, dice: Random) -> Iterator[Position
 class Referee:
     """Plays fixtures between two agents. It is a job for the runner."""
 
-    def __init__(self, a: Agent, b: Agent, clock: Clock, solver: Solver, time_limit: float | None) -> None:
+    def __init__(
+        self, a: Agent, b: Agent, clock: TimeControl, solver: Solver, time_limit: float | None
+    ) -> None:
         self._agents, self._clock = (a, b), clock
         self._solver, self._time_limit = solver, time_limit
 
