@@ -92,3 +92,53 @@ def test_timeouts_and_unreadable_answers_get_columns_of_their_own(folder):
 def test_a_variant_is_graded_by_its_rules():
     out, _, status = marlin("grade", "level:8", "--size", "5x4", "--cylinder", "--count", "6")
     assert status == 0 and out.startswith("Rules: 5x4 cylinder\n") and "Worst mistakes" not in out
+
+
+NETWORKS = """
+import numpy as np
+from marlin.grading import Model
+print("loading")
+def leftmost(boards):
+    return np.tile(0.5 ** np.arange(1, 8), (len(boards), 1)), np.ones(len(boards))
+rightmost = Model(lambda boards: np.tile(np.arange(7), (len(boards), 1)), "kaggle", logits=True)
+"""
+FIRST_COLUMN_WINS = [f"1{a}1{b}1{c}" for a in "23" for b in "45" for c in "67"]
+
+
+@pytest.fixture
+def networks(tmp_path):
+    (tmp_path / "nets.py").write_text(NETWORKS)
+    rows = [f"{moves},test\n" for moves in FIRST_COLUMN_WINS] + ["434343,train\n"]
+    (tmp_path / "set.csv").write_text("moves,split\n" + "".join(rows))
+    return lambda *arguments: marlin("grade", *arguments, "--positions", "set.csv", cwd=tmp_path)
+
+
+def test_a_model_in_words(networks):
+    out, err, _ = networks("model:nets.py:leftmost", "--split", "train")
+    assert out.startswith("Split: train\n") and err == "loading\n"
+    assert "On best moves" in out and "Calibration error" in out and "Worst mistakes (1 of 1)" in out
+
+
+def test_two_agents(networks):
+    found = json.loads(networks("model:nets:rightmost", "model:nets.py:leftmost", "--json").out)
+    assert (found["verdict"], found["p_value"], found["a"]["split"]) == ("b", 2 / 2**8, "test")
+    assert found["b"]["overall"]["best_probability"]["mean"] == pytest.approx(64 / 127)
+    out = networks("level:3", "model:nets.py:rightmost").out
+    assert out.endswith("\nA (level:3) is better at finding a best move (p = 0.008).\n")
+
+
+def test_a_model_that_is_not_there(networks):
+    out, err, status = networks("random", "model:nets.py:absent")
+    assert (out, status) == ("", 1) and "nets.py has no model named absent" in err
+
+
+def test_the_wording_of_answers_reaches_the_agent(networks, tmp_path):
+    (tmp_path / "bot.py").write_text("def act(position): return 'not 5 but <0>'")
+    out = networks("bot.py:act", "--answer-pattern", "<(.)>", "--json")
+    assert out.status != 0 and "--zero-based" in out.err
+    out = marlin(
+        *("grade", "bot.py:act", "--answer-pattern", "<(.)>", "--zero-based", "--positions", "-", "--json"),
+        stdin="010101\n",
+        cwd=tmp_path,
+    ).out
+    assert json.loads(out)["overall"]["best_move"]["hits"] == 1

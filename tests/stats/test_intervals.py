@@ -47,6 +47,12 @@ def test_lone_differences_of_hits_get_mcnemars_test():
     assert p_value([1] * 31 + [-1] * 17 + [0] * 90) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("wins", [1, 4, 5, 6])
+def test_a_few_differences_all_one_way_get_the_sign_test(wins):
+    expected = pytest.importorskip("scipy.stats").binomtest(wins, wins).pvalue
+    assert p_value([1] * wins + [0] * 90) == pytest.approx(expected)
+
+
 def test_the_interval_ends_where_the_test_rejects():
     hits, group = clustered(np.random.default_rng(3), 12, 0.4, 1)
     assert [p_value(hits - end, group) for end in difference_interval(hits, group)] == pytest.approx(

@@ -2,36 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from marlin.agents.interface import Fault
 from marlin.game.phases import PHASES, phase_at
 from marlin.game.score import outcome, sign
+from marlin.grading.marks import Marks, Rate, count_games
 from marlin.solver.analysis import Analysis
-from marlin.stats.intervals import wilson_interval
 
 REPORT_VERSION = 1
-
-
-class Rate(NamedTuple):
-    """How often something happened: `hits` times in `total` chances."""
-
-    hits: int
-    total: int
-
-    @property
-    def value(self) -> float | None:
-        """The share, from 0 to 1. None if there was no chance."""
-        return self.hits / self.total if self.total else None
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The 95% Wilson score interval of the share."""
-        return wilson_interval(self.hits, self.total)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The rate as JSON values."""
-        return {"hits": self.hits, "total": self.total, "rate": self.value, "interval": list(self.interval)}
 
 
 class Answer(NamedTuple):
@@ -87,9 +69,6 @@ class Answer(NamedTuple):
         }
 
 
-# Programs unpack tallies and reports, so what is not a field is an attribute, as in `os.stat_result`.
-
-
 class _TallyFields(NamedTuple):
     positions: int
     best_move: Rate
@@ -105,11 +84,18 @@ class Tally(_TallyFields):
 
     timeouts = 0
     unreadable = 0
+    _games: int | None = None
+
+    @property
+    def games(self) -> int:
+        """How many games the positions came from."""
+        return self.positions if self._games is None else self._games
 
     def to_dict(self) -> dict[str, Any]:
         """The tally as JSON values."""
         rates = {"best_move": self.best_move.to_dict(), "outcome_kept": self.outcome_kept.to_dict()}
-        return self._asdict() | rates | {"timeouts": self.timeouts, "unreadable": self.unreadable}
+        faults = {"timeouts": self.timeouts, "unreadable": self.unreadable}
+        return self._asdict() | rates | faults | {"games": self.games}
 
 
 class _ReportFields(NamedTuple):
@@ -123,16 +109,36 @@ class Report(_ReportFields):
 
     kaggle_warnings: tuple[str, ...] | None = None
     """Each reason why Kaggle would disqualify the agent. None if it does not take Kaggle's arguments."""
+    split: str | None = None
+    """The split of a file that was graded."""
+    games: tuple[int, ...] | None = None
+    """A number for the game of each answer. None if each has its own."""
+
+    @cached_property
+    def marks(self) -> Marks:
+        """What each answer earned."""
+        kept = [answer.keeps_outcome if answer.choice_matters else np.nan for answer in self.answers]
+        return Marks(
+            np.array([PHASES.index(answer.phase) for answer in self.answers], np.intp),
+            np.array(self.games or range(len(self.answers)), np.intp),
+            {
+                "best_move": np.array([a.is_best for a in self.answers], float),
+                "outcome_kept": np.array(kept, float),
+            },
+        )
 
     @property
     def overall(self) -> Tally:
         """The grades over every position."""
-        return _tally(self.answers)
+        return _tally(self.answers, self.marks)
 
     @property
     def phases(self) -> dict[str, Tally]:
         """The grades for ``opening``, ``middle`` and ``end``, the thirds of the game."""
-        return {phase: _tally([a for a in self.answers if a.phase == phase]) for phase in PHASES}
+        return {
+            phase: _tally([a for a in self.answers if a.phase == phase], marks)
+            for phase, marks in self.marks.by_phase().items()
+        }
 
     @property
     def mistakes(self) -> tuple[Answer, ...]:
@@ -144,6 +150,10 @@ class Report(_ReportFields):
 
         return tuple(sorted((a for a in self.answers if not (a.fault or a.is_best)), key=cost, reverse=True))
 
+    def worst(self, count: int = 10) -> tuple[Answer, ...]:
+        """The first so many `mistakes`."""
+        return self.mistakes[:count]
+
     @property
     def faults(self) -> tuple[Answer, ...]:
         """The positions in which the agent played no legal move."""
@@ -151,29 +161,29 @@ class Report(_ReportFields):
 
     def to_dict(self, worst: int = 10) -> dict[str, Any]:
         """The report as JSON values, with every answer, at most `worst` mistakes and as many faults."""
-        games = {answer.analysis.position.rules for answer in self.answers}
+        rules = {answer.analysis.position.rules for answer in self.answers}
         return {
             "version": REPORT_VERSION,
-            **(games.pop().as_dict() if len(games) == 1 else {}),
+            **(rules.pop().as_dict() if len(rules) == 1 else {}),
+            "split": self.split,
             "overall": self.overall.to_dict(),
             "phases": {phase: tally.to_dict() for phase, tally in self.phases.items()},
             "unproven": self.unproven,
-            "mistakes": [answer.to_dict() for answer in self.mistakes[:worst]],
+            "mistakes": [answer.to_dict() for answer in self.worst(worst)],
             "faults": [answer.to_dict() for answer in self.faults[:worst]],
-            "answers": [answer.to_dict() for answer in self.answers],
+            "answers": [
+                answer.to_dict() | {"game": 1 + game}
+                for answer, game in zip(self.answers, self.marks.games.tolist(), strict=True)
+            ],
             "kaggle_warnings": None if self.kaggle_warnings is None else list(self.kaggle_warnings),
         }
 
 
-def _tally(answers: Sequence[Answer]) -> Tally:
-    decisive = [answer for answer in answers if answer.choice_matters]
+def _tally(answers: Sequence[Answer], marks: Marks) -> Tally:
     faults = Counter(answer.fault for answer in answers)
     tally = Tally(
-        positions=len(answers),
-        best_move=Rate(sum(answer.is_best for answer in answers), len(answers)),
-        outcome_kept=Rate(sum(answer.keeps_outcome for answer in decisive), len(decisive)),
-        illegal=faults["illegal"],
-        errors=faults["error"],
+        len(answers), marks.rate("best_move"), marks.rate("outcome_kept"), faults["illegal"], faults["error"]
     )
     tally.timeouts, tally.unreadable = faults["timeout"], faults["unreadable"]
+    tally._games = count_games(marks.games)
     return tally

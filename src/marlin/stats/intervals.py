@@ -76,11 +76,16 @@ def difference_interval(differences: ArrayLike, groups: ArrayLike | None = None)
 def p_value(differences: ArrayLike, groups: ArrayLike | None = None) -> float:
     """The two-sided chance of a mean so far from 0, if each group's sum were as likely to have either sign.
 
-    For lone differences of hits, this is McNemar's test.
+    For lone differences of hits, this is McNemar's test. Where few groups differ, the normal curve would
+    claim less than the chance that all have one sign, so that is the least.
     """
     totals = _Sums.of(differences, groups).totals
     squares = float(totals @ totals)
-    return math.erfc(abs(float(totals.sum())) / math.sqrt(2 * squares)) if squares else 1.0
+    if not squares:
+        return 1.0
+    return max(
+        math.erfc(abs(float(totals.sum())) / math.sqrt(2 * squares)), 0.5 ** (int((totals != 0).sum()) - 1)
+    )
 
 
 class _Sums(NamedTuple):
