@@ -57,3 +57,18 @@ def test_a_failed_puzzle_comes_back_under_its_own_rules(folder):
     answer = out.partition("Play column ")[2][0]
     out = marlin("drill", "--threads", 1, stdin=f"{answer}\n").out
     assert words in out and ("Solved." in out or "Right." in out)
+
+
+def test_a_drill_can_be_skipped_or_removed_and_so_can_a_repertoire():
+    out = marlin("drill", "--repertoire", 2, stdin="skip\nremove\n").out
+    assert "Drills: 0 solved, 0 failed; 0 of 1 due." in out
+    out = marlin("drill", "--repertoire", 0).out
+    assert "Removed: 1." in out and "0 of 0 due." in out
+
+
+def test_a_damaged_drill_is_named_and_the_rest_are_set(folder):
+    marlin("drill", "--repertoire", 2, "--count", 0)
+    with closing(sqlite3.connect(folder / "progress.sqlite")) as database, database:
+        database.execute("UPDATE drills SET card = '{', moves = iif(rowid = 1, 'x', moves)")
+    out, err, status = marlin("drill", stdin="?\n?\n?\n")
+    assert status == 0 and "0 solved, 1 failed; 0 of 1 due" in out and "are passed over: 1." in err

@@ -10,15 +10,25 @@ from running import INTERRUPTIBLE, interrupt
 SERVE = [sys.executable, "-m", "marlin", "serve", "--size", "5x4", "--table-mb", "8"]
 
 
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("MARLIN_DATA_DIR", str(tmp_path))
+
+
 def test_it_serves_on_loopback_until_ctrl_c_even_during_a_search():
     arguments = [*SERVE, "--port", "0", "--no-book", "--threads", "1", "--time-limit", "600"]
+    arguments += ["--cors", "https://friend.example/"]
     with subprocess.Popen(
         arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **INTERRUPTIBLE
     ) as server:
         try:
-            url, port = re.search(r"(http://127\.0\.0\.1:(\d+))/", server.stdout.readline()).groups()
+            printed = re.search(r"(http://127\.0\.0\.1:(\d+))/#secret=(\w+) ", server.stdout.readline())
+            url, port, secret = printed.groups()
             with httpx.Client(base_url=url, timeout=180, trust_env=False) as api:
                 assert max(api.get("/solve?pos=").json()["score"]) == 0  # 5x4 is a draw (Tromp)
+                assert api.get("/api/practice/totals", headers={"X-Marlin-Secret": secret}).json()["totals"]
+                info = api.get("/api/info", headers={"Origin": "https://friend.example"})
+                assert info.headers["access-control-allow-origin"] == "https://friend.example"
                 with socket.create_connection(("127.0.0.1", int(port))) as slow:
                     slow.sendall(b"GET /solve?size=7x6&pos= HTTP/1.1\r\nHost: localhost\r\n\r\n")
                     while not api.get("/api/info").json()["running"]:

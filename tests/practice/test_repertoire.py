@@ -1,3 +1,5 @@
+import pytest
+
 from marlin import Position, Solver
 from marlin.game.geometry import geometry_of
 from marlin.practice.attempt import Attempt
@@ -28,7 +30,28 @@ def test_the_habit():
     assert [habit(Position(moves)) for moves in ("", "121212", "12121", "444444")] == [3, 0, 0, None]
 
 
-def test_another_winning_move_is_neither_right_nor_wrong(searches):
+@pytest.mark.parametrize(
+    ("guesses", "state", "helped"),
+    [((), "solved", False), ((3,), "solved", True), ((3, 3), "solved", True), ((3, 5), "failed", True)],
+)
+def test_one_sound_guess_counts_as_a_hint_and_two_as_a_failure(searches, guesses, state, helped):
     attempt = Attempt(puzzle_at(Position("41"), searches, answer=4), searches)
-    assert "not in your repertoire" in attempt.play(3) and attempt.state == "open"
-    assert (attempt.play(4), attempt.state) == ("Solved.", "solved")
+    for guess in guesses:
+        assert "not in your repertoire" in attempt.play(guess) and attempt.state == "open"
+    attempt.play(4)
+    assert (attempt.state, attempt.helped) == (state, helped)
+
+
+def test_a_correction_names_no_column_that_the_drill_would_refuse(searches):
+    for position, answer in repertoire(geometry_of(), 3, searches).items():
+        puzzle = puzzle_at(position, searches, answer)
+        for column in set(position.legal_moves) - set(puzzle.keeping):
+            words = f"{Attempt(puzzle, searches).play(column)} {puzzle.explanation}".lower()
+            named = {other for other in puzzle.keeping if f"column {other + 1}" in words}
+            assert named <= {answer} and puzzle.solution[0] in puzzle.answers
+
+
+@pytest.mark.parametrize("column", [2, 4])
+def test_on_a_symmetric_board_the_mirror_move_is_right_and_is_the_one_explained(searches, column):
+    attempt = Attempt(puzzle_at(Position("444444"), searches, answer=2), searches)
+    assert (attempt.play(column), attempt.helped, attempt.puzzle.solution) == ("Solved.", False, (column,))

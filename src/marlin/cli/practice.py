@@ -16,7 +16,7 @@ from marlin.review.searches import Searches
 from marlin.review.words import rules_in_words
 from marlin.system.waiting import standard_input
 
-HELP = "Type a column to play it, or: hint (?), quit (q)."
+HELP = "Type a column to play it, or: hint (?), skip (s){remove}, quit (q)."
 
 
 class Practice:
@@ -29,8 +29,9 @@ class Practice:
 
     def solve(self, title: str, puzzle: Puzzle, *, drill: bool) -> bool:
         """Set one puzzle. False if the person leaves before it is over."""
+        commands = HELP.format(remove=", remove" * drill)
         if not self._started:
-            self._screen.print(HELP)
+            self._screen.print(commands)
             self._started = True
         attempt, shown = Attempt(puzzle, self._searches), None
         self._screen.print(Text.assemble(f"\n{title}: ", (puzzle.goal, "bold")))
@@ -42,11 +43,21 @@ class Practice:
             word = ask(self._input, "Your move: ")
             if word is None or word in ("q", "quit", "exit"):
                 return False
+            if word in ("s", "skip"):
+                if drill:
+                    self._progress.skip(puzzle.position)
+                self._screen.print("Skipped until tomorrow." if drill else "Skipped.")
+                return True
+            if drill and word == "remove":
+                self._progress.remove(puzzle.position)
+                self._screen.print("Removed.")
+                return True
             try:
-                self._obey(word, attempt)
+                self._obey(word, attempt, commands)
             except InputError as error:
                 warn(f"Error: {error}")
         self._progress.record(attempt, drill=drill)
+        puzzle = attempt.puzzle
         self._screen.print(f"Solution: {puzzle.explanation}")
         if puzzle.idea:
             self._screen.print(diagram_text(diagram_of(puzzle.position, puzzle.idea)))
@@ -65,8 +76,10 @@ class Practice:
             f"Drills: {totals.drills_solved} solved, {totals.drills_failed} failed; "
             f"{totals.due} of {totals.drills} due.{later}"
         )
+        if totals.damaged:
+            warn(f"Note: Damaged drills in {self._progress.path} are passed over: {totals.damaged}.")
 
-    def _obey(self, word: str, attempt: Attempt) -> None:
+    def _obey(self, word: str, attempt: Attempt, commands: str) -> None:
         column = column_named(word, attempt.position)
         if column is not None:
             comment = attempt.play(column)
@@ -74,4 +87,4 @@ class Practice:
         elif word in ("?", "h", "hint"):
             self._screen.print(f"Hint: {attempt.hint()}")
         elif word:
-            raise InputError(f"Unknown command {quote(word)}. {HELP}")
+            raise InputError(f"Unknown command {quote(word)}. {commands}")

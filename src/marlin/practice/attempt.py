@@ -1,19 +1,30 @@
 """One try at a puzzle, move by move."""
 
-from typing import Literal
+from typing import Literal, NamedTuple, cast
 
 from marlin.errors import InputError
 from marlin.game.cells import place
+from marlin.game.score import Bounds
 from marlin.position import Position
 from marlin.practice.puzzle import Puzzle, puzzle_at
 from marlin.review.facts import threats
-from marlin.review.mistakes import Mistake
 from marlin.review.plans import columns_scoring
 from marlin.review.report import best_of
 from marlin.review.searches import Searches
-from marlin.review.words import column_name
+from marlin.review.words import column_name, result
 
 State = Literal["open", "solved", "failed"]
+
+
+class Miss(NamedTuple):
+    """A wrong move."""
+
+    position: Position
+    column: int
+    answers: tuple[int, ...]
+    """The columns that were right."""
+    punishment: Puzzle | None
+    """The opponent's plan after it, where a motif shows one."""
 
 
 class Attempt:
@@ -21,12 +32,15 @@ class Attempt:
 
     def __init__(self, puzzle: Puzzle, searches: Searches) -> None:
         self.puzzle = puzzle
+        """Once a right move is played, its solution starts with that one."""
         self.position = puzzle.position
         self.state: State = "open"
         self.helped = False
-        """Whether a hint was taken."""
+        """Whether a hint was taken, or a guess refused."""
+        self.miss: Miss | None = None
         self._searches = searches
         self._hints = 0
+        self._guesses: set[int] = set()
 
     def hint(self) -> str:
         """The next hint for the move at hand. Taking the last one, which is the answer, fails the puzzle."""
@@ -35,24 +49,30 @@ class Attempt:
             hints = self.puzzle.hints()
         else:
             best = self._best(self.position)
-            hints = puzzle_at(self.position, self._searches, best[0])._replace(answers=tuple(best)).hints()
+            hints = puzzle_at(self.position, self._searches, best[0])._replace(answers=best).hints()
         self.helped, self._hints = True, self._hints + 1
         if self._hints == len(hints):
             self.state = "failed"
         return hints[self._hints - 1]
 
     def play(self, column: int) -> str:
-        """Make a move, and the reply if one is due. Returns a comment on it."""
+        """Make a move, and the reply if one is due. Returns a comment, which never gives the solution."""
         self._require_open()
         puzzle, before, after = self.puzzle, self.position, self.position.play(column)
         first = before is puzzle.position
-        if first and column in puzzle.keeping and column not in puzzle.answers and not puzzle.moves:
+        answers = puzzle.answers if first else self._best(before)
+        if column not in answers and column in puzzle.keeping and not puzzle.moves:
+            self.helped = True
+            self._guesses.add(column)
             return f"Column {column_name(before, column)} is sound, but not in your repertoire. Try again."
         self.position, self._hints = after, 0
-        if column not in (puzzle.answers if first else self._best(before)):
+        if column not in answers:
+            return self._fail(before, column, answers)
+        if first:
+            self.puzzle = puzzle.solved_by(column, self._searches)
+        if len(self._guesses) > 1:
             self.state = "failed"
-            mistake = Mistake(before, column, self._searches.exact_bounds(before), self._searches)
-            return f"No. {mistake.reason().text}"
+            return f"That is the move, but after {len(self._guesses)} guesses: this drill will be back soon."
         if after.is_over or not puzzle.moves:
             self.state = "solved"
             return "Solved."
@@ -61,9 +81,20 @@ class Attempt:
         self.position = after.play(reply)
         return f"Right. Marlin answers in column {column_name(after, reply)}."
 
-    def _best(self, position: Position) -> list[int]:
+    def _fail(self, before: Position, column: int, answers: tuple[int, ...]) -> str:
+        self.state, after = "failed", self.position
+        score = cast(Bounds, self._searches.exact_bounds(before)[column])
+        reply = None if after.is_over or score.lower > 0 else puzzle_at(after, self._searches)
+        punishment = reply if reply and (reply.idea or reply.moves) else None
+        self.miss = Miss(before, column, answers, punishment)
+        comment = f"No. After column {column_name(before, column)}, {result(before, score)}"
+        if score.lower > 0:
+            return f"{comment}, which is too slow."
+        return f"{comment}. {punishment.explanation}" if punishment else f"{comment}."
+
+    def _best(self, position: Position) -> tuple[int, ...]:
         columns = self._searches.exact_bounds(position)
-        return columns_scoring(position, columns, best_of(columns).lower)
+        return tuple(columns_scoring(position, columns, best_of(columns).lower))
 
     def _require_open(self) -> None:
         if self.state != "open":

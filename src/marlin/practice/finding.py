@@ -1,6 +1,6 @@
 """Where puzzles come from: random games, or the mistakes in a player's own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from random import Random
 
@@ -9,7 +9,7 @@ from marlin.game.cells import each
 from marlin.game.geometry import Geometry
 from marlin.position import Position, bitboards
 from marlin.practice.puzzle import BY_THREATS, Difficulty, Puzzle, difficulty_of, puzzle_at
-from marlin.review import ReviewedMove
+from marlin.review import Review, ReviewedMove
 from marlin.review.forcing import forcing_line
 from marlin.review.ideas import Kind
 from marlin.review.report import changes_outcome
@@ -57,7 +57,7 @@ def from_mistakes(
 ) -> Iterator[Puzzle]:
     """The puzzles that these moves got wrong, each once."""
     seen: set[Position] = set()
-    for move in filter(is_drillable, moves):
+    for move in filter(_is_drillable, moves):
         if move.position not in seen and (
             puzzle := _clear_puzzle(move.position, searches, motif, difficulty)
         ):
@@ -65,7 +65,13 @@ def from_mistakes(
             yield puzzle
 
 
-def is_drillable(move: ReviewedMove) -> bool:
+def mistakes_in(reviews: Iterable[Review], players: Collection[int]) -> list[Position]:
+    """The positions in which these players changed the outcome."""
+    moves = (move for review in reviews for move in review.moves if move.player in players)
+    return [move.position for move in moves if _is_drillable(move)]
+
+
+def _is_drillable(move: ReviewedMove) -> bool:
     """Whether a move changed the outcome, in a position where any other can be judged."""
     return move.proven and changes_outcome(move)
 

@@ -73,9 +73,21 @@ class Puzzle(NamedTuple):
             return f"{side(position.player)} makes {number(position.rules.connect)} in a row on {cell}."
         if cell in threats(position, 3 - position.player):
             return f"{side(position.player)} blocks the threat on {cell}."
-        others = [column_name(position, column) for column in self.keeping if column != self.solution[0]]
+        effect = f"A disc on {cell} {'wins' if self.outcome else 'holds the draw'}"
+        if len(self.answers) < len(self.keeping):
+            return (
+                f"{effect}, and column {column_name(position, self.solution[0])} is your repertoire's move."
+            )
+        others = [column_name(position, column) for column in self.answers if column != self.solution[0]]
         rest = f"So does column {listed(others, 'or')}" if others else "No other move does"
-        return f"A disc on {cell} {'wins' if self.outcome else 'holds the draw'}. {rest}."
+        return f"{effect}. {rest}."
+
+    def solved_by(self, column: int, searches: Searches) -> "Puzzle":
+        """The same puzzle, with the solution that starts with this one of its answers."""
+        if column == self.solution[0]:
+            return self
+        idea = None if self.moves else _idea(self.position, (column,), self.outcome, searches)
+        return self._replace(idea=idea, solution=(column,))
 
     def hints(self) -> tuple[str, str, str]:
         """A nudge, a pointer and the answer."""
@@ -113,14 +125,17 @@ def difficulty_of(position: Position, moves: int | None) -> Difficulty:
 
 
 def puzzle_at(position: Position, searches: Searches, answer: int | None = None) -> Puzzle:
-    """The puzzle of a position. With `answer`, no other move will do."""
+    """The puzzle of a position. With `answer`, no other move will do, except its mirror image."""
     columns = searches.exact_bounds(position)
     best = best_of(columns)
     outcome = sign(best.lower)
     if outcome < 0:
         raise InputError("The position is lost, so it makes no puzzle")
     keeping = tuple(columns_scoring(position, columns, outcome))
-    answers = keeping if answer is None else (answer,)
+    answers = keeping
+    if answer in keeping:
+        mirrored = position.width - 1 - answer
+        answers = (answer, mirrored) if mirrored != answer and position == position.mirror() else (answer,)
     if wins_at_once(position):
         wins = tuple(columns_scoring(position, columns, best.lower))
         return Puzzle(position, 1, keeping, wins, 1, None, wins[:1])
@@ -131,9 +146,13 @@ def puzzle_at(position: Position, searches: Searches, answer: int | None = None)
         if line is None:
             raise SearchStopped(*best)
         return Puzzle(position, 1, keeping, answers, moves, idea_of(position, plan), line)
-    if not (plan and plan.line[0] in answers):
-        planner = Planner(searches, EFFORT)
-        aim: Aim = "win" if outcome else "hold"
-        plan = planner.find(position, answers, aim, 0) or planner.find(position, answers, aim, 1)
-    first = plan.line[0] if plan else answers[0]
-    return Puzzle(position, outcome, keeping, answers, None, plan and idea_of(position, plan), (first,))
+    by_threats = plan and plan.line[0] in answers and idea_of(position, plan)
+    idea = by_threats or _idea(position, answers, outcome, searches)
+    return Puzzle(position, outcome, keeping, answers, None, idea, idea.line[:1] if idea else answers[:1])
+
+
+def _idea(position: Position, columns: tuple[int, ...], outcome: int, searches: Searches) -> Idea | None:
+    planner = Planner(searches, EFFORT)
+    aim: Aim = "win" if outcome else "hold"
+    plan = planner.find(position, columns, aim, 0) or planner.find(position, columns, aim, 1)
+    return plan and idea_of(position, plan)

@@ -1,18 +1,22 @@
 """The web application: the routes, the page, and one form for every error."""
 
 import mimetypes
+from collections.abc import Sequence
 from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, Response
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from marlin import __version__
-from marlin.errors import BookError, GameOverError, InputError, MarlinError
+from marlin.errors import MarlinError
+from marlin.study.work import problem
 from marlin.web import practice
+from marlin.web.cors import Cors
 from marlin.web.guard import Guard
 from marlin.web.limits import Refusal
 from marlin.web.routes import router
@@ -25,8 +29,11 @@ Columns count from 1. X moves first. A score is for the side to move: 0 is a dra
 higher when sooner, and a loss is the negative of the opponent's win."""
 
 
-def create_app(searches: Searches, *, local: bool) -> FastAPI:
-    """The application. If `local`, it answers only requests that name this machine."""
+def create_app(searches: Searches, secret: str, *, local: bool, origins: Sequence[str] = ()) -> FastAPI:
+    """The application. If `local`, it answers only requests that name this machine.
+
+    The progress is for requests that bear the `secret`. Pages from `origins` may call the public routes.
+    """
     app = FastAPIOffline(
         title="Marlin",
         version=__version__,
@@ -36,8 +43,11 @@ def create_app(searches: Searches, *, local: bool) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.searches = searches
+    app.state.searches, app.state.secret = searches, secret
     app.add_middleware(Guard, local=local)
+    if origins:
+        public = {route.path for route in router.routes if isinstance(route, APIRoute)}
+        app.add_middleware(Cors, origins=origins, paths=public)
     for kind in (Refusal, MarlinError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     app.include_router(router)
@@ -54,7 +64,10 @@ def create_app(searches: Searches, *, local: bool) -> FastAPI:
     @app.api_route("/practice", methods=["GET", "HEAD"], include_in_schema=False)
     async def practice_page() -> FileResponse:
         # In a frame, another site could steer the user's clicks.
-        return FileResponse(_STATIC / "practice.html", headers={"X-Frame-Options": "DENY"})
+        own = _STATIC / "practice.html"
+        return FileResponse(
+            own if own.exists() else _STATIC / "index.html", headers={"X-Frame-Options": "DENY"}
+        )
 
     return app
 
@@ -80,6 +93,6 @@ def _refusal(error: Exception) -> Refusal:
         return Refusal(
             error.status_code, "not_found" if error.status_code == 404 else "bad_input", error.detail
         )
-    if isinstance(error, InputError) and not isinstance(error, BookError):
-        return Refusal(400, "game_over" if isinstance(error, GameOverError) else "bad_input", str(error))
-    return Refusal(500, "engine", str(error))
+    assert isinstance(error, MarlinError)
+    found = problem(error)
+    return Refusal({"engine": 500, "not_proven": 503}.get(found["error"], 400), **found)

@@ -1,14 +1,23 @@
 """What the server allows, and how it says no."""
 
+import json
 from typing import Literal, NamedTuple
 
-from fastapi.responses import JSONResponse
+from starlette.responses import Response
 
 MAX_BODY_BYTES = 65_536
 MAX_URL_BYTES = 4_096
 
 Kind = Literal[
-    "bad_input", "game_over", "too_large", "foreign_host", "not_found", "busy", "not_proven", "engine"
+    "bad_input",
+    "game_over",
+    "too_large",
+    "foreign_host",
+    "no_secret",
+    "not_found",
+    "busy",
+    "not_proven",
+    "engine",
 ]
 
 
@@ -26,14 +35,13 @@ class Limits(NamedTuple):
 class Refusal(Exception):
     """A request that gets no answer, and why."""
 
-    def __init__(self, status: int, kind: Kind, detail: str) -> None:
+    def __init__(self, status: int, error: Kind, detail: str, **more: object) -> None:
         super().__init__(detail)
         self.status = status
-        self.kind = kind
+        self._problem = {"error": error, "detail": detail, **more}
 
-    def response(self) -> JSONResponse:
+    def response(self) -> Response:
         """The refusal as the client sees it."""
-        # JSON can carry half a surrogate pair, which UTF-8 cannot carry back.
-        detail = str(self).encode(errors="backslashreplace").decode()
         headers = {"Retry-After": "1"} if self.status == 503 else {}
-        return JSONResponse({"error": self.kind, "detail": detail}, self.status, headers)
+        # As ASCII: a request's JSON can carry half a surrogate pair, which UTF-8 cannot carry back.
+        return Response(json.dumps(self._problem), self.status, headers, "application/json")

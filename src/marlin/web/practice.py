@@ -1,80 +1,62 @@
-"""The routes behind the practice page. They are no part of the public API.
+"""The routes behind puzzles and drills. They are no part of the public API.
 
-The progress is that of the user who runs the server. Only a browser on this machine sees it, and
-only this server's own pages can change it.
+The progress is that of the user who runs the server, and only a request with that user's secret reaches it.
 """
 
 from collections.abc import Callable
-from threading import Event
-from typing import Annotated, Any, Literal, TypeVar
+from secrets import compare_digest
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Header, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from marlin.errors import SearchStopped
-from marlin.game.geometry import Geometry, parse_rules
-from marlin.position import Position, bitboards, require_unfinished
-from marlin.practice.attempt import Attempt
-from marlin.practice.finding import generated, is_drillable
-from marlin.practice.progress import Drill, Progress
-from marlin.practice.puzzle import Difficulty, Puzzle, puzzle_at
-from marlin.practice.repertoire import repertoire
-from marlin.review import review_game
+from marlin.game.geometry import parse_rules
+from marlin.position import Position
+from marlin.practice.progress import Progress
+from marlin.practice.puzzle import Difficulty
 from marlin.review.ideas import Kind
-from marlin.review.searches import Searches
-from marlin.review.summary import Summary
-from marlin.solver import Solver
-from marlin.web.guard import is_loopback
+from marlin.study import practice
+from marlin.study.work import Answer, Search
 from marlin.web.limits import Refusal
-from marlin.web.reading import AskedRules
-from marlin.web.schemas import from_one
+from marlin.web.parameters import AskedRules, searches_of
+from marlin.web.schemas import Notation
 
-REPERTOIRE_MOVES = 4
-
-Answer = TypeVar("Answer")
 router = APIRouter(prefix="/api/practice", include_in_schema=False)
 
 
-class _Board(BaseModel):
+class _Repertoire(BaseModel):
     rules: str
     """Such as ``7x6`` or ``9x6 connect-5``."""
+    remove: bool = False
 
 
-class _Moves(_Board):
+class _Task(BaseModel):
     moves: str
+    rules: str
 
     def position(self) -> Position:
         return Position(self.moves, *parse_rules(self.rules).rules)
 
 
-class _Game(_Moves):
+class _Steps(_Task):
+    drill: bool
+    steps: list[int | Literal["hint"]] = Field(min_length=1, max_length=200)
+    token: str | None = Field(None, max_length=64)
+
+
+class _Game(Notation):
     players: list[Literal[1, 2]] = Field(max_length=2)
 
 
-class _Steps(_Moves):
-    drill: bool
-    steps: list[int | Literal["hint"]] = Field(min_length=1, max_length=200)
-    """All that the user has done so far. Columns count from 1."""
+async def _progress(request: Request, x_marlin_secret: Annotated[str, Header()] = "") -> Progress | None:
+    """None for a visitor. No browser adds this header by itself, so other sites' pages are visitors."""
+    return Progress() if compare_digest(x_marlin_secret.encode(), request.app.state.secret.encode()) else None
 
 
-def _progress(request: Request) -> Progress | None:
-    """None for a visitor from another machine, or from a site that has pointed its name at this one."""
-    # A browser sends JSON to another site only with its leave, which this server never gives.
-    is_json = request.headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
-    own_page = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-    if not own_page or (request.method == "POST" and not is_json):
-        raise Refusal(403, "foreign_host", "Only this server's own pages can use the progress")
-    names = (request.client.host if request.client else "", request.url.hostname or "")
-    # Behind a proxy those two are the proxy's, but it or the browser tells of the visitor.
-    proxied = "forwarded" in request.headers or "x-forwarded-for" in request.headers
-    same_origin = request.headers.get("origin") in (None, f"http://{request.headers.get('host')}")
-    return Progress() if all(map(is_loopback, names)) and same_origin and not proxied else None
-
-
-def _required(progress: Annotated[Progress | None, Depends(_progress)]) -> Progress:
+async def _required(progress: Annotated[Progress | None, Depends(_progress)]) -> Progress:
     if progress is None:
-        raise Refusal(403, "foreign_host", "Progress is kept only for a browser on the server's machine")
+        raise Refusal(403, "no_secret", "Drills and progress need the address that marlin serve prints")
     return progress
 
 
@@ -83,111 +65,62 @@ Own = Annotated[Progress, Depends(_required)]
 
 
 @router.get("/totals")
-def totals(progress: Shown) -> dict[str, Any]:
-    """How far the user has come."""
-    return {"totals": progress and progress.totals()._asdict()}
+def totals(progress: Shown) -> Answer:
+    return practice.totals(progress)
 
 
 @router.get("/puzzle")
 async def puzzle(
     request: Request,
     geometry: AskedRules,
-    seed: int,
+    seed: int = 0,
     motif: Kind | None = None,
     difficulty: Difficulty | None = None,
-) -> dict[str, Any]:
-    """A new puzzle."""
-    found = await _run(request, geometry, lambda s: next(generated(geometry, s, seed, motif, difficulty)))
-    return {"task": _task(found, f"Puzzle, {found.difficulty}", drill=False)}
+    pos: str | None = None,
+) -> Answer:
+    if pos is not None:
+        return await _settle(request, lambda: practice.puzzle_of(Position(pos, *geometry.rules)))
+    return await _settle(request, lambda: practice.puzzle(geometry, seed, motif, difficulty))
 
 
 @router.get("/drill")
-async def drill(request: Request, progress: Own) -> dict[str, Any]:
-    """The drill that is due, if any."""
-    due = await run_in_threadpool(progress.next_due)
-    if due is None:
-        return {"task": None}
-    geometry = bitboards(due.position)[0]
-    found = await _run(request, geometry, lambda searches: puzzle_at(due.position, searches, due.answer))
-    return {"task": _task(found, f"Drill, {due.source}", drill=True)}
+async def drill(request: Request, progress: Own) -> Answer:
+    return await _settle(request, lambda: practice.drill(progress))
 
 
 @router.post("/attempt")
-async def attempt(request: Request, given: _Steps, progress: Shown) -> dict[str, Any]:
-    """Judge the steps, and record the result if they end the task."""
-    position = given.position()
-    require_unfinished(position)
-    known = await run_in_threadpool(progress.find, position) if progress and given.drill else None
-
-    def replay(searches: Searches) -> tuple[Attempt, list[str]]:
-        tried = Attempt(puzzle_at(position, searches, known.answer if known else None), searches)
-        return tried, [tried.hint() if step == "hint" else tried.play(step - 1) for step in given.steps]
-
-    tried, comments = await _run(request, parse_rules(given.rules), replay)
-    answer = {"moves": tried.position.moves, "state": tried.state, "comment": comments[-1]}
-    if tried.state == "open":
-        return answer
-    if progress:
-        await run_in_threadpool(progress.record, tried, drill=given.drill)
-    return {**answer, "solution": _solution(tried.puzzle)}
+async def attempt(request: Request, given: _Steps, progress: Shown) -> Answer:
+    if given.drill:
+        await _required(progress)
+    return await _settle(
+        request, lambda: practice.attempt(progress, given.position(), given.steps, given.drill, given.token)
+    )
 
 
 @router.post("/mistakes")
-async def mistakes(request: Request, given: _Game, progress: Own) -> dict[str, Any]:
-    """Add a game's mistakes to the drills."""
-    game, searches = given.position(), request.app.state.searches
-    review = await searches.run(
-        parse_rules(given.rules),
-        lambda solver, left, stop: review_game(game, solver, time_limit=left, stop=stop),
-        searches.limits.seconds,
-        request.receive,
-    )
-    moves = filter(is_drillable, Summary([review], tuple(given.players)).moves())
-    drills = [Drill(move.position, "mistake") for move in moves]
-    return {
-        "found": len(drills),
-        "new": await run_in_threadpool(progress.add, drills),
-        "proven": review.proven,
-    }
+async def mistakes(request: Request, given: _Game, progress: Own) -> Answer:
+    home = searches_of(request).solvers.home
+    return await _settle(request, lambda: practice.mistakes(progress, given.model_dump(), home))
 
 
 @router.post("/repertoire")
-async def add_repertoire(request: Request, given: _Board, progress: Own) -> dict[str, Any]:
-    """Set the first player's repertoire."""
-    geometry = parse_rules(given.rules)
-    decisions = await _run(
-        request, geometry, lambda searches: repertoire(geometry, REPERTOIRE_MOVES, searches)
+async def repertoire(request: Request, given: _Repertoire, progress: Own) -> Answer:
+    return await _settle(
+        request, lambda: practice.set_repertoire(progress, parse_rules(given.rules), given.remove)
     )
-    new = await run_in_threadpool(progress.set_repertoire, decisions, geometry.rules)
-    return {"found": len(decisions), "new": new}
 
 
-async def _run(request: Request, geometry: Geometry, work: Callable[[Searches], Answer]) -> Answer:
-    searches = request.app.state.searches
-
-    def search(solver: Solver, left: float, stop: Event) -> Answer:
-        return work(Searches(solver, left, stop=stop))
-
-    try:
-        answer: Answer = await searches.run(geometry, search, searches.limits.seconds, request.receive)
-    except SearchStopped:
-        raise Refusal(503, "not_proven", f"That takes more than {searches.limits.seconds:g} s") from None
-    return answer
+@router.post("/skip")
+def skip(given: _Task, progress: Own) -> Answer:
+    return practice.skip(progress, given.position())
 
 
-def _task(puzzle: Puzzle, title: str, *, drill: bool) -> dict[str, Any]:
-    position = puzzle.position
-    return {
-        "moves": position.moves,
-        "rules": str(position.rules),
-        "drill": drill,
-        "title": title,
-        "goal": puzzle.goal,
-    }
+@router.post("/remove")
+def remove(given: _Task, progress: Own) -> Answer:
+    return practice.remove(progress, given.position())
 
 
-def _solution(puzzle: Puzzle) -> dict[str, Any]:
-    """In the fields that a review's reason has."""
-    idea = puzzle.idea
-    drawn = {"cells": idea.cells, "pairs": idea.pairs, "held": idea.held} if idea else {}
-    return {"reason": puzzle.explanation, "line": from_one(idea.line if idea else puzzle.solution), **drawn}
+async def _settle(request: Request, ask: Callable[[], Answer | Search]) -> Answer:
+    """`ask` may wait for the progress file, so it runs beside the event loop."""
+    searches = searches_of(request)
+    return await searches.settle(await run_in_threadpool(ask), searches.limits.seconds, request.receive)

@@ -1,16 +1,10 @@
 """The JSON of the API. Columns and rows count from 1, rows from the bottom."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from marlin.game import score
-from marlin.game.cells import place
-from marlin.game.score import Bounds
-from marlin.notation import svg
-from marlin.position import Position
-from marlin.review.facts import threats
-from marlin.review.report import Estimates, Motif, Verdict, best_columns, best_of, rounded
+from marlin.review.report import Motif, Verdict
 from marlin.web.limits import Kind
 
 Side = Literal["X", "O"]
@@ -22,7 +16,6 @@ Guesses = Annotated[
         "a win is 1 and a draw 0.5. Null where the outcome is proven, or there is no estimate."
     ),
 ]
-_SIDES: dict[int, Side] = {1: "X", 2: "O"}
 
 
 class Problem(BaseModel):
@@ -30,6 +23,11 @@ class Problem(BaseModel):
 
     error: Kind = Field(description="The kind of problem.")
     detail: str = Field(description="The cause, in one line.")
+    choices: list[dict[str, Any]] = Field(
+        [],
+        description="Only where a text has several readings: each one's `label`, its `moves`, "
+        "and the `options` to add to the request.",
+    )
 
 
 class OfRules(BaseModel):
@@ -45,10 +43,6 @@ class Cell(BaseModel):
 
     column: int = Field(description="From 1, at the left.")
     row: int = Field(description="From 1, at the bottom.")
-
-    @classmethod
-    def of(cls, cell: tuple[int, int]) -> Self:
-        return cls(column=cell[0] + 1, row=cell[1] + 1)
 
 
 class Board(OfRules):
@@ -66,28 +60,6 @@ class Board(OfRules):
     last_cell: Cell | None = Field(description="Where the last disc fell. Null on the empty board.")
     winning_cells: list[Cell] = Field(description="The discs of every winning line.")
     threats: dict[Side, list[Cell]] = Field(description="The empty cells that would complete a winning line.")
-
-    @classmethod
-    def of(cls, position: Position) -> Self:
-        last = svg.last_cell(position)
-        return cls(
-            moves=position.moves,
-            **position.rules.as_dict(),
-            width=position.width,
-            height=position.height,
-            ply=position.ply,
-            player=_SIDES[position.player],
-            is_over=position.is_over,
-            winner=_SIDES.get(position.winner or 0),
-            legal_moves=from_one(position.legal_moves),
-            grid=[list(row) for row in position.grid],
-            last_cell=Cell.of(last) if last else None,
-            winning_cells=list(map(Cell.of, svg.winning_cells(position))),
-            threats={
-                side: [Cell.of(place(cell)) for cell in threats(position, n) if not position.is_over]
-                for n, side in _SIDES.items()
-            },
-        )
 
 
 class Notation(BaseModel):
@@ -138,23 +110,6 @@ class Result(BaseModel):
     moves_to_win: int | None = Field(description="The winner's own moves from here, if that is proven.")
     text: str = Field(description="The result in words, such as `X wins in 4 moves`.")
 
-    @classmethod
-    def of(cls, bounds: Bounds, position: Position) -> Self:
-        cells, ply = position.width * position.height, position.ply
-        known = score.sign(bounds.lower) == score.sign(bounds.upper)
-        decided = bounds.exact and bounds.lower != 0
-        return cls.model_validate(
-            {
-                **bounds._asdict(),
-                "proven": bounds.exact,
-                "outcome": score.outcome(bounds.lower) if known else None,
-                "moves_to_win": (score.last_move(bounds.lower, cells, ply) - ply + 1) // 2
-                if decided
-                else None,
-                "text": _words(bounds, position),
-            }
-        )
-
 
 class Analysis(OfRules):
     """The result of every move."""
@@ -166,20 +121,6 @@ class Analysis(OfRules):
     result: Result = Field(description="Of the position, under perfect play.")
     columns: list[Result | None] = Field(description="From the left. Null for a full column.")
     estimates: Guesses
-
-    @classmethod
-    def of(cls, position: Position, columns: tuple[Bounds | None, ...], estimates: Estimates) -> Self:
-        proven = all_exact(columns)
-        return cls(
-            moves=position.moves,
-            **position.rules.as_dict(),
-            proven=proven,
-            scores=[bounds.lower if bounds else None for bounds in columns] if proven else None,
-            best_moves=from_one(best_columns(columns)),
-            result=Result.of(best_of(columns), position),
-            columns=[Result.of(bounds, position) if bounds else None for bounds in columns],
-            estimates=rounded(estimates),
-        )
 
 
 class Scores(BaseModel):
@@ -250,29 +191,9 @@ class Info(OfRules):
         "its width at most `max_width`, and width * (height + 1) at most `bits`. "
         "A winning line has `min_connect` to `max_connect` discs."
     )
+    offered: list[str] | None = Field(description="The rules on offer. Null: any within the limits.")
     running: int = Field(description="Searches under way.")
     waiting: int = Field(description="Requests in the queue.")
     compiling: str | None = Field(
         description="The rules whose kernels are being compiled or loaded, such as `9x6 connect-5`."
     )
-
-
-def all_exact(columns: tuple[Bounds | None, ...]) -> bool:
-    """Whether the score of every playable column is proven."""
-    return all(bounds.exact for bounds in columns if bounds)
-
-
-def from_one(columns: tuple[int, ...]) -> list[int]:
-    """Columns as text counts them."""
-    return [column + 1 for column in columns]
-
-
-def _words(bounds: Bounds, position: Position) -> str:
-    mover, other = _SIDES[position.player], _SIDES[3 - position.player]
-    if bounds.exact:
-        return score.describe(bounds.lower, position.width * position.height, position.ply)
-    if bounds.lower > 0 or bounds.upper < 0:
-        return f"{mover if bounds.lower > 0 else other} wins, distance not proven"
-    if bounds.lower == 0 or bounds.upper == 0:
-        return f"{mover if bounds.lower == 0 else other} draws or wins, not proven which"
-    return "Not proven"

@@ -1,15 +1,16 @@
 """Running searches for clients: a few at once, in fair turns, and none for a client that has left."""
 
-import threading
 from collections.abc import Callable
-from functools import partial
 from math import inf
+from typing import Any
 
+from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive
 
-from marlin.game.geometry import Geometry
-from marlin.solver import Solver
-from marlin.web.lane import Answer, Job, Lane
+from marlin.errors import SearchStopped
+from marlin.solver.timed import Timed
+from marlin.study.work import Answer, NotProven, Search
+from marlin.web.lane import Job, Lane
 from marlin.web.limits import Limits
 from marlin.web.solvers import Solvers
 
@@ -25,23 +26,23 @@ class Searches:
         # and it cannot give way.
         self._reading_lane = Lane(1, limits, shortest_turn=inf)
 
-    async def run(
-        self,
-        geometry: Geometry,
-        search: Callable[[Solver, float, threading.Event], Answer],
-        seconds: float,
-        receive: Receive,
-    ) -> Answer:
-        """Search with the solver of these rules, for so many seconds in all.
+    async def settle(self, work: Answer | Search, seconds: float, receive: Receive) -> Answer:
+        """The answer, after so many seconds of search at most. With none, it waits for nothing."""
+        if not isinstance(work, Search):
+            return work
 
-        The search gets the seconds that are left, and must end when its event is set. On a busy server
-        it is stopped and called again, so it should change nothing but the solver's table.
-        """
+        async def prepare() -> Job[Any]:
+            solver = await self.solvers.loaded(work.geometry)
+            return lambda left, stop: work.run(Timed(solver, left, stop=stop))
 
-        async def prepare() -> Job[Answer]:
-            return partial(search, await self.solvers.loaded(geometry))
-
-        return await self.lane.run(prepare, seconds, receive)
+        try:
+            if seconds == 0:
+                found = work.run(Timed(self.solvers.unloaded(work.geometry), 0))
+            else:
+                found = await self.lane.run(prepare, seconds, receive)
+        except SearchStopped as stopped:
+            raise NotProven(stopped, seconds) from None
+        return await run_in_threadpool(work.finish, found)
 
     async def read(self, reader: Callable[[], Answer], receive: Receive) -> Answer:
         """Read a notation."""

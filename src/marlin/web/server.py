@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+from collections.abc import Sequence
 
 import uvicorn
 
@@ -15,14 +16,18 @@ from marlin.web.searches import Searches
 class Server(uvicorn.Server):
     """The app on a socket from `listen`. To shut down, it ends its searches at once."""
 
-    def __init__(self, searches: Searches, listener: socket.socket) -> None:
+    def __init__(
+        self, searches: Searches, listener: socket.socket, secret: str, origins: Sequence[str] = ()
+    ) -> None:
         address, port = listener.getsockname()[:2]
         self.local = is_loopback(address)
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+        # What follows a # is in no request, and so in no proxy's log. The page sends it in a header.
+        self.owner_url = f"{self.url}#secret={secret}"
         self._searches = searches
         self._listener = listener
-        app = create_app(searches, local=self.local)
+        app = create_app(searches, secret, local=self.local, origins=origins)
         super().__init__(
             uvicorn.Config(app, log_level="error", lifespan="off", ws="none", timeout_graceful_shutdown=1)
         )

@@ -3,13 +3,14 @@
 import click
 
 from marlin.cli.games import players_option, read_games, reviews_of, time_limit_option
-from marlin.cli.options import Notation, Settings, notation_options, solver_options
+from marlin.cli.options import reading_options, solver_options
 from marlin.cli.progress import SearchProgress
-from marlin.practice.finding import is_drillable
+from marlin.notation.options import Options
+from marlin.practice.finding import mistakes_in
 from marlin.practice.puzzle import puzzle_at
 from marlin.practice.repertoire import MOST_MOVES, repertoire
 from marlin.review.searches import Searches
-from marlin.review.summary import Summary
+from marlin.solver.settings import Settings
 
 
 @click.command()
@@ -31,7 +32,7 @@ from marlin.review.summary import Summary
 )
 @players_option
 @time_limit_option
-@notation_options
+@reading_options
 @solver_options
 def command(
     source: str | None,
@@ -39,7 +40,7 @@ def command(
     count: int,
     players: tuple[int, ...],
     time_limit: float,
-    notation: Notation,
+    reading: Options,
     settings: Settings,
 ) -> None:
     """Drill what is due, of your mistakes and your repertoire.
@@ -52,22 +53,20 @@ def command(
     if source is None and len(players) == 1:
         raise click.UsageError("--as needs --from.")
     solver, progress, geometry = settings.solver(), Progress(), settings.geometry
-    if not progress.totals().drills and source is None and moves is None:
+    totals = progress.totals()
+    if not (totals.drills or totals.damaged) and source is None and moves is None:
         print("Nothing to drill yet. Add your mistakes with --from GAME, or an opening with --repertoire 4.")
         return
     if source is not None:
-        reviews = reviews_of(read_games(source, notation, settings), solver, time_limit)
-        drills = [
-            Drill(move.position, "mistake")
-            for move in Summary(reviews, players).moves()
-            if is_drillable(move)
-        ]
+        reviews = reviews_of(read_games(source, reading), solver, time_limit)
+        drills = [Drill(position, "mistake") for position in mistakes_in(reviews, players)]
         print(f"Mistakes that changed the outcome: {len(drills)}. New drills: {progress.add(drills)}.")
     if moves is not None:
         with SearchProgress("Choosing a repertoire") as shown:
             decisions = repertoire(geometry, moves, Searches(solver, progress=shown)) if moves else {}
-        new = progress.set_repertoire(decisions, geometry.rules)
-        print(f"Decisions in the repertoire: {len(decisions)}. New drills: {new}.")
+        new, gone = progress.set_repertoire(decisions, geometry.rules)
+        removed = f" Removed: {gone}." if gone else ""
+        print(f"Decisions in the repertoire: {len(decisions)}. New drills: {new}.{removed}")
         if moves:
             print("Everywhere else: win at once, or block, or play nearest the centre.")
     searches = Searches(solver)

@@ -9,11 +9,13 @@ import click
 from marlin.cli.failures import warn
 from marlin.cli.games import moves_of, players_option, read_games, time_limit_option
 from marlin.cli.jobs import JobProgress
-from marlin.cli.options import Notation, Settings, notation_options, solver_options
+from marlin.cli.options import reading_options, solver_options
+from marlin.notation.options import Options
 from marlin.practice.finding import from_mistakes, generated
 from marlin.practice.puzzle import Difficulty
 from marlin.review.ideas import Kind
 from marlin.review.searches import Searches
+from marlin.solver.settings import Settings
 
 _MOTIFS = {motif.replace(" ", "-"): motif for motif in get_args(Kind)}
 
@@ -43,7 +45,7 @@ _MOTIFS = {motif.replace(" ", "-"): motif for motif in get_args(Kind)}
 @click.option("--json", "as_json", is_flag=True, help="Print the puzzles as one JSON object.")
 @players_option
 @time_limit_option
-@notation_options
+@reading_options
 @solver_options
 def command(
     count: int,
@@ -54,7 +56,7 @@ def command(
     as_json: bool,
     players: tuple[int, ...],
     time_limit: float,
-    notation: Notation,
+    reading: Options,
     settings: Settings,
 ) -> None:
     """Solve puzzles, new or from your own games, with hints.
@@ -64,7 +66,7 @@ def command(
     solver = settings.solver()
     searches = Searches(solver)
     if source is not None:
-        moves = moves_of(read_games(source, notation, settings), players, solver, time_limit)
+        moves = moves_of(read_games(source, reading), players, solver, time_limit)
         puzzles = from_mistakes(moves, searches, motif, difficulty)
     elif len(players) == 1:
         raise click.UsageError("--as needs --from.")

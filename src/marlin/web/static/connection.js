@@ -13,9 +13,36 @@ const COMPILE_SECONDS = 240;
 
 export const OFFLINE = "The server does not answer. Is marlin serve still running?";
 
+export const NO_SECRET =
+  "Drills and progress belong to whoever runs this server. If that is you, open the whole address that marlin serve prints.";
+
+/** The server keeps the progress in a file already. */
+export const progressFile = null;
+
+const SECRET = "marlin.secret.v1";
+let secret = "";
+
+/** Take the owner's secret out of the address, so that no shared link has it, and keep it for later visits. */
+function takeSecret() {
+  const given = location.hash.match(/^#secret=(\w+)$/)?.[1];
+  if (given) history.replaceState(history.state, "", location.pathname + location.search);
+  if (window.top !== window) return; // In a frame, another site could steer the owner's clicks.
+  secret = given ?? secret;
+  try {
+    if (given) localStorage.setItem(SECRET, given);
+    secret = localStorage.getItem(SECRET) ?? "";
+  } catch {
+    // Without storage, it lasts until the page is closed.
+  }
+}
+
+takeSecret();
+for (const event of ["popstate", "storage"]) window.addEventListener(event, takeSecret);
+
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-const failure = (kind, message) => Object.assign(new Error(message), { kind });
+const failure = ({ error, detail, ...more }) => Object.assign(new Error(detail), { kind: error, ...more });
+const offline = () => failure({ error: "offline", detail: OFFLINE });
 
 const open = new Set();
 let watching = false;
@@ -47,16 +74,17 @@ export async function probe() {
 }
 
 async function exchange(url, options, form = "json") {
-  const response = await fetch(url, options);
+  const owner = url.startsWith("api/practice/") ? { "X-Marlin-Secret": secret } : {};
+  const response = await fetch(url, { ...options, headers: { ...options.headers, ...owner } });
   if (response.ok) return response[form]();
   const problem = await response.json();
   // Any other answer is a proxy's, for a server that it cannot reach.
-  throw problem.error ? failure(problem.error, problem.detail) : new Error(response.statusText);
+  throw problem.error ? failure(problem) : new Error(response.statusText);
 }
 
 /** Rejects with an Error whose message is fit to show, and whose `kind` is the server's or "offline". */
 async function request(url, { signal, ...options }, form) {
-  if (!state.online) throw failure("offline", OFFLINE);
+  if (!state.online) throw offline();
   const controller = new AbortController();
   // The most that an answer can take: the wait for a turn, the search, and the kernels' first compile.
   const timer = setTimeout(() => controller.abort(), 1000 * Math.min(2 * state.info.limits.seconds + COMPILE_SECONDS, 1e6));
@@ -70,7 +98,7 @@ async function request(url, { signal, ...options }, form) {
     signal?.throwIfAborted();
     if (error.kind) throw error;
     goOffline();
-    throw failure("offline", OFFLINE);
+    throw offline();
   } finally {
     clearTimeout(timer);
     open.delete(controller);

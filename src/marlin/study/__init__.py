@@ -1,0 +1,1 @@
+"""What the page asks for, as plain functions. The server and the static site call the same ones."""
