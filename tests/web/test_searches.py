@@ -11,7 +11,7 @@ from functools import partial
 
 import pytest
 
-from marlin import KernelError, Solver
+from marlin import KernelError, Position, Solver
 from marlin.game.geometry import geometry_of
 from marlin.web.lane import Lane
 from marlin.web.limits import Limits, Refusal
@@ -87,6 +87,19 @@ def test_an_easy_position_does_not_wait_for_hard_ones(serve):
         until_load_is(api, running=2, waiting=2)
         assert api.get(LATE).json()["proven"]
         until_load_is(api, running=2, waiting=2)
+
+
+def test_a_cheap_column_does_not_wait_for_dear_ones():
+    """Column 6 is soon proven. The outer columns before it are out of reach."""
+    stop = threading.Event()
+
+    def progress(so_far):
+        if so_far.columns[5].exact or so_far.nodes > 20_000_000:
+            stop.set()
+
+    position, solver = Position("565255222233328888883", 9, 7), Solver(threads=1, table_mb=64)
+    columns = solver.move_bounds(position, time_limit=500, progress=progress, stop=stop)
+    assert columns[5].exact and not columns[0].exact
 
 
 def submit(lane, job, seconds):

@@ -6,9 +6,12 @@ Knowledge comes from three places, cheapest first: the rules, the book, the kern
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
+from math import inf
 from typing import TYPE_CHECKING
 
 from marlin.game.score import ANY_OUTCOME, Bounds, sign, win_score
+from marlin.kernel.host.watch import Watch
 from marlin.solver.analysis import Choice, Progress
 from marlin.solver.known import child_of, known_bounds, known_moves
 
@@ -16,9 +19,9 @@ if TYPE_CHECKING:
     from marlin.book import Book
     from marlin.game.geometry import Geometry
     from marlin.kernel.host.engine import Board, Engine
-    from marlin.kernel.host.watch import Watch
 
 _SHORT_LOSS_MOVES = 4
+_FIRST_TURN = 0.05  # seconds
 
 
 class Narrowing:
@@ -56,14 +59,28 @@ class Narrowing:
         if not self._moves:
             self._list_moves()
         if hurried:
-            for reach in range(self._moves_left() - _SHORT_LOSS_MOVES, 0, -3):
-                for column in self._moves:
-                    self._narrow_move(column, Bounds(reach, reach + 1))
-                    self._narrow_move(column, Bounds(-reach - 1, -reach))
-            for column in self._moves:
-                self._narrow_move(column, ANY_OUTCOME)
+            self._prove_in_turns(window)
         for column in self._moves:
             self._narrow_move(column, window)
+
+    def _prove_in_turns(self, window: Bounds) -> None:
+        """Give each move the same time, and more in each round, so that no cheap one waits for a dear one.
+
+        A search that is cut short loses little, as the table keeps what it proved.
+        """
+        reaches = range(self._moves_left() - _SHORT_LOSS_MOVES, 0, -3)
+        short_games = [
+            sides for reach in reaches for sides in (Bounds(reach, reach + 1), Bounds(-reach - 1, -reach))
+        ]
+        seconds = _FIRST_TURN
+        while not (self._watch.expired() or all(settled(known, window) for known in self._moves.values())):
+            left = dict.fromkeys(self._moves, seconds)
+            for step, column in product((*short_games, ANY_OUTCOME, window), self._moves):
+                if left[column] > 0:
+                    began = self._watch.seconds
+                    self._narrow_move(column, step, seconds=left[column])
+                    left[column] -= self._watch.seconds - began
+            seconds *= 2
 
     def choose(self, hurried: bool) -> Choice:
         """Find a best move. It is proven once its lower bound reaches the upper bound of every other.
@@ -135,7 +152,9 @@ class Narrowing:
         """Whether a move is proven to score above `probe`. Nothing more is kept of the answer."""
         return self._narrow_move(column, Bounds(probe, probe + 1), only_window=True).lower > probe
 
-    def _narrow_move(self, column: int, window: Bounds, only_window: bool = False) -> Bounds:
+    def _narrow_move(
+        self, column: int, window: Bounds, only_window: bool = False, seconds: float = inf
+    ) -> Bounds:
         known = self._moves[column]
         if settled(known, window):
             return known
@@ -145,7 +164,7 @@ class Narrowing:
             self._report(_best_of(self.score, self._moves), nodes)
 
         self._watch.report = report if self._progress else None
-        bounds = -self._narrow(child_of(self._geometry, self._board, column), -known, -window)
+        bounds = -self._narrow(child_of(self._geometry, self._board, column), -known, -window, seconds)
         if only_window and settled(bounds, window):
             above = bounds.lower >= window.upper
             bounds = Bounds(window.upper, known.upper) if above else Bounds(known.lower, window.lower)
@@ -155,10 +174,20 @@ class Narrowing:
         self.score = _best_of(self.score, self._moves)
         return bounds
 
-    def _narrow(self, board: Board, known: Bounds, window: Bounds) -> Bounds:
+    def _narrow(self, board: Board, known: Bounds, window: Bounds, seconds: float = inf) -> Bounds:
         if settled(known, window) or self._watch.expired():
             return known
-        return self._engine().narrow(board, known, window, self._threads, self._watch)
+        engine, watch = self._engine(), self._watch
+        if seconds >= watch.seconds_left:
+            return engine.narrow(board, known, window, self._threads, watch)
+        turn = Watch(seconds, watch.stopped)
+        turn.nodes, turn.report = watch.nodes, watch.report
+        try:
+            bounds = engine.narrow(board, known, window, self._threads, turn)
+        finally:
+            watch.nodes = turn.nodes
+        watch.tick(bounds)
+        return bounds
 
     def _report(self, bounds: Bounds, nodes: int) -> None:
         if self._progress:
