@@ -65,6 +65,15 @@ class Equipment:
             judge.prepare()
             return self._keep(self.judges, judge)
 
+    def is_compiled(self, geometry: Geometry) -> bool:
+        """Whether loading all that some rules need would start no compiler."""
+        from marlin.kernel.host.cache import is_compiled
+        from marlin.kernel.host.engine import Engine
+        from marlin.kernel.host.judge import Judge
+
+        engines = (Engine, Judge) if self.estimates(geometry) else (Engine,)
+        return all(is_compiled(engine.build_for(geometry)) for engine in engines)
+
     def clear(self) -> None:
         """Drop every table."""
         with self.lock():

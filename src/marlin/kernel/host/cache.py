@@ -15,8 +15,8 @@ from importlib.machinery import PathFinder
 from importlib.util import source_hash
 
 from marlin.errors import KernelError
-from marlin.kernel.host.loader import Program
-from marlin.kernel.shared.build import BUILD_VARIABLE, Build
+from marlin.kernel.host.loader import IN_BROWSER, Program
+from marlin.kernel.shared.build import BUILD_VARIABLE, WASM, Build
 from marlin.kernel.shared.records import layout_digest
 from marlin.system.locks import Lease, ProcessLock
 
@@ -39,17 +39,38 @@ def load_program(build: Build) -> Program:
     """A build's machine code, from memory, the cache or the compiler."""
     with _locks.setdefault(build, ProcessLock())():
         if build not in _programs:
-            chosen = build._replace(
-                cpu=os.environ.get("MARLIN_CPU", ""),
-                checked=build.checked or bool(os.environ.get("MARLIN_CHECKED")),
-            )
-            adopt(build, object_file(chosen))
+            _serve(build, _shipped(build) if IN_BROWSER else Program(object_file(_chosen(build))))
         return _programs[build]
 
 
+def is_compiled(build: Build) -> bool:
+    """Whether `load_program` would start no compiler."""
+    return IN_BROWSER or build in _programs or _cached(_path_of(_chosen(build))) is not None
+
+
+def shipped_name(build: Build) -> str:
+    """Where in the package a browser, which has no compiler, finds a build's WebAssembly."""
+    return f"kernel/compiled/{build.program.split('.')[2]}-{build.geometry}.wasm".replace(" ", "-")
+
+
+def _shipped(build: Build) -> Program:
+    path = os.path.join(_PACKAGE_FOLDER, shipped_name(build))
+    if not os.path.exists(path):
+        raise KernelError(f"This copy of Marlin was built without a kernel for {build.geometry}")
+    return Program(path)
+
+
+def _chosen(build: Build) -> Build:
+    checked = build.checked or bool(os.environ.get("MARLIN_CHECKED"))
+    return build._replace(cpu=os.environ.get("MARLIN_CPU", ""), checked=checked)
+
+
 def adopt(build: Build, code: bytes) -> None:
-    """Serve a build from this object file, if it lays out memory as this process does."""
-    program = Program(code)
+    """Serve a build from this object file."""
+    _serve(build, Program(code))
+
+
+def _serve(build: Build, program: Program) -> None:
     if program.function("layout")(None) != layout_digest():
         raise KernelError("The kernel does not match this Marlin. If Marlin was upgraded, start it again")
     _programs[build] = program
@@ -66,9 +87,7 @@ def cache_folder() -> str:
 
 def object_file(build: Build) -> bytes:
     """A build's object file, from the cache or the compiler."""
-    recipe = repr((build.text(), _processor(), _compiler_versions(), _user())).encode() + _sources()
-    name = f"{build.program.rpartition('.')[2]}-{build.geometry.rules.size}-{_digest(recipe).hex()}.bin"
-    path = os.path.join(cache_folder(), name)
+    path = _path_of(build)
     if code := _cached(path):
         return code
     with ExitStack() as compiling:
@@ -80,9 +99,15 @@ def object_file(build: Build) -> bytes:
         if code := _cached(path):
             return code
         code = _compile(build)
-        _save(path, _digest(name.encode() + code) + code)
+        _save(path, _digest(os.path.basename(path).encode() + code) + code)
     _prune(os.path.dirname(path))
     return code
+
+
+def _path_of(build: Build) -> str:
+    recipe = repr((build.text(), _processor(), _compiler_versions(), _user())).encode() + _sources()
+    name = f"{build.program.rpartition('.')[2]}-{build.geometry.rules.size}-{_digest(recipe).hex()}.bin"
+    return os.path.join(cache_folder(), name)
 
 
 def _cached(path: str) -> bytes | None:
@@ -166,7 +191,8 @@ def _compile(build: Build) -> bytes:
     import subprocess
 
     if sys.stderr:
-        sys.stderr.write(f"marlin: compiling the {build.geometry} kernel for this processor (once)...\n")
+        target = "WebAssembly" if build.cpu == WASM else "this processor"
+        sys.stderr.write(f"marlin: compiling the {build.geometry} kernel for {target} (once)...\n")
         sys.stderr.flush()
     environment = os.environ | {
         BUILD_VARIABLE: build.text(),

@@ -15,28 +15,38 @@ from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry
 from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds
 from marlin.kernel.host.cache import load_program
-from marlin.kernel.host.storage import MB, Table, aligned, require_memory, smallest_table
+from marlin.kernel.host.loader import IN_BROWSER
+from marlin.kernel.host.storage import (
+    MB,
+    NEAR_SHARE,
+    Table,
+    aligned,
+    near_table,
+    require_memory,
+    smallest_table,
+)
 from marlin.kernel.host.watch import Watch
 from marlin.kernel.shared.build import Build
 from marlin.kernel.shared.records import BUSY_SLOTS, Job, ThreadState
-from marlin.kernel.shared.weights import ORDERING, read_features, read_network, spread_features, view_words
+from marlin.kernel.shared.weights import ORDERING, read_features, read_network, spread_features, views_bytes
 from marlin.system.locks import ProcessLock
 
 Board: TypeAlias = tuple[int, int]
 """The discs of the side to move, and all discs."""
 
-_QUICK_NODES = 20_000  # a few milliseconds: less is not worth starting a thread for
+QUICK_NODES = 20_000  # a few milliseconds: less is not worth starting a thread for
 _FIRST_TABLE = 2 * MB
-_NEAR_TABLE = MB // 4
 _UNLIMITED = 2**62
 _WAKE_SECONDS = 0.01
+_SLICE_SECONDS, _LEAST_SLICE = 0.05, 2000
 
 
 class Engine:
     """The kernel for one board size, and one table. Any number of threads may call it at once.
 
     Python cannot handle Ctrl-C or watch a clock from inside compiled code. So a search gets a few
-    milliseconds in the caller's thread, and after that moves to threads of its own.
+    milliseconds in the caller's thread, and after that moves to threads of its own. A browser has
+    none, so there it goes on in slices, each of which finds the work of those before in the table.
 
     The system takes longer to supply a large table than most searches last. So the engine starts on
     a small one, and changes over at the first long search or on `prepare`.
@@ -54,13 +64,18 @@ class Engine:
                 f"it needs at least {self._smallest / MB:g} MB"
             )
         self.geometry = geometry
-        self._near_size = max(_NEAR_TABLE, self._smallest)
-        if 8 * self._near_size > self._size or "near" in build.get("without", ()):
+        self._near_size = near_table(geometry)
+        if NEAR_SHARE * self._near_size > self._size or "near" in build.get("without", ()):
             self._near_size = 0  # The large table then serves throughout.
+        self._routine = cache(load_program(self.build_for(geometry)._replace(**build)).function)
         self.use(read_features(geometry), read_network(geometry, kind=self.network_kind))
-        self._routine = cache(load_program(Build(geometry, **build)).function)
         self._growing = ProcessLock()
         self.clear()
+
+    @staticmethod
+    def build_for(geometry: Geometry) -> Build:
+        """The kernel that it runs."""
+        return Build(geometry)
 
     def use(self, features: tuple[int, ...], network: bytes) -> None:
         """Order the moves of later searches by these weights."""
@@ -85,7 +100,7 @@ class Engine:
     def narrow(self, board: Board, known: Bounds, window: Bounds, threads: int, watch: Watch) -> Bounds:
         """Tighter bounds on an unfinished position: exact or past an end of `window`, time allowing."""
         job = job_for(board, known, window)
-        with self.thread(job, _QUICK_NODES) as state:
+        with self.thread(job, QUICK_NODES) as state:
             finished = self.call("narrow", state)
             watch.nodes += state.nodes
         if not finished:
@@ -127,7 +142,7 @@ class Engine:
             state = idle.pop()
         except IndexError:
             state = ThreadState()
-            state.views = aligned(bytes(8 * (self.geometry.cells + 1) * view_words(self.geometry)))
+            state.views = aligned(bytes(views_bytes(self.geometry)))
             state.own_table = self._near_size and Table(self.geometry, self._near_size)
         state.shared_table = far = self._table
         near = state.own_table or far
@@ -144,6 +159,8 @@ class Engine:
 
     def run(self, routine: str, job: Job, threads: int, watch: Watch, budget: int = _UNLIMITED) -> bool:
         """Run a routine on new threads, and say whether it finished. Stopped threads end by themselves."""
+        if IN_BROWSER:
+            return self._run_in_slices(routine, job, watch)
         counters: list[Callable[[], int]] = [int] * threads
         running = list(range(threads))
         failures: list[BaseException] = []
@@ -181,6 +198,22 @@ class Engine:
         finally:
             job.stop = 1
             watch.nodes += sum(nodes() for nodes in counters)
+
+    def _run_in_slices(self, routine: str, job: Job, watch: Watch) -> bool:
+        """`run` in the caller's thread. A batch cannot take up a board again, so it is one slice."""
+        self.prepare()
+        job.threads, budget = 1, _UNLIMITED if job.count else _LEAST_SLICE
+        while not watch.expired():
+            job.taken[0], started = 0, watch.seconds
+            with self.thread(job, budget) as state:
+                self.call(routine, state)
+            watch.nodes += state.nodes
+            if state.nodes < budget:
+                return True
+            pace = state.nodes / max(watch.seconds - started, 0.001)  # A browser's clock is that coarse.
+            budget = max(int(pace * min(_SLICE_SECONDS, watch.seconds_left)), _LEAST_SLICE)
+            watch.tick(Bounds(*job.bounds))
+        return False
 
 
 def job_for(board: Board, known: Bounds, window: Bounds) -> Job:

@@ -10,6 +10,7 @@ from marlin.game.geometry import Geometry
 from marlin.game.score import Bounds
 from marlin.kernel.host.engine import Board, Engine, job_for, pointer_to
 from marlin.kernel.host.watch import Watch
+from marlin.kernel.shared.build import Build
 from marlin.kernel.shared.values import PLY, value_in
 from marlin.kernel.shared.weights import EVALUATION, has_evaluation
 
@@ -23,10 +24,14 @@ class Judge(Engine):
     network_kind = EVALUATION
 
     def __init__(self, geometry: Geometry, **build: Any) -> None:
-        build.setdefault("program", "marlin.kernel.judgement.driver")
-        build.setdefault("without", () if has_evaluation(geometry) else ("network",))
         super().__init__(geometry, _TABLE_MB, **build)
         self._near_size = 0
+
+    @staticmethod
+    def build_for(geometry: Geometry) -> Build:
+        """The kernel that it runs."""
+        without = () if has_evaluation(geometry) else ("network",)
+        return Build(geometry, "marlin.kernel.judgement.driver", without)
 
     def values(
         self, board: Board, columns: Iterable[int], every_move: bool, threads: int, watch: Watch

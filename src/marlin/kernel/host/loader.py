@@ -2,6 +2,7 @@
 
 LLVM's linker loads it on any platform, but importing llvmlite takes longer than most searches. The
 kernel refers to nothing outside itself, so on x86-64 Linux it is mapped into memory directly.
+Under Pyodide the code is WebAssembly that is linked already, and loads as a shared library.
 """
 
 import ctypes
@@ -11,6 +12,9 @@ import sys
 from collections.abc import Callable
 
 from marlin.errors import KernelError
+
+IN_BROWSER = sys.platform == "emscripten"
+"""Whether this is Pyodide, which has no compiler and no threads."""
 
 _ELF_64_LITTLE_ENDIAN = b"\x7fELF\x02\x01"
 _X86_64 = 62
@@ -22,11 +26,15 @@ _RELATIVE_32 = (2, 4)  # R_X86_64_PC32 and R_X86_64_PLT32
 class Program:
     """Machine code in memory. It stays there for the life of this object."""
 
-    def __init__(self, object_file: bytes) -> None:
+    def __init__(self, code: bytes | str) -> None:
+        """From an object file, or the path of a shared library."""
+        if isinstance(code, str):
+            self._memory, self._address_of = _open_library(code)
+            return
         try:
-            self._memory, self._address_of = _map_directly(object_file)
+            self._memory, self._address_of = _map_directly(code)
         except (NotImplementedError, OSError):
-            self._memory, self._address_of = _link_with_llvm(object_file)
+            self._memory, self._address_of = _link_with_llvm(code)
 
     def function(self, name: str) -> Callable[[object], int]:
         """An exported routine of one pointer. It runs without the GIL."""
@@ -50,6 +58,11 @@ def _exception_at(address: int) -> str:
     start, length = struct.unpack("Pi", ctypes.string_at(address, struct.calcsize("Pi")))
     kind, arguments, _ = pickle.loads(ctypes.string_at(start, length))
     return repr(kind(*arguments or ()))
+
+
+def _open_library(path: str) -> tuple[object, Callable[[str], int]]:
+    library = ctypes.CDLL(path)
+    return library, lambda name: ctypes.cast(library[name], ctypes.c_void_p).value or 0
 
 
 def _link_with_llvm(object_file: bytes) -> tuple[object, Callable[[str], int]]:

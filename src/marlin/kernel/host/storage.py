@@ -14,12 +14,19 @@ from marlin.game.geometry import Geometry
 from marlin.kernel.shared.records import TAG_BITS, bucket_words, scrambled_bits
 
 MB = 1 << 20
+NEAR_SHARE = 8
+"""A thread has a small table of its own only if the large one is so many times as large."""
 _HUGE_PAGE = 2 * MB
 
 
 def smallest_table(geometry: Geometry) -> int:
     """The bytes that a table needs for every entry to name its position exactly."""
     return 8 * bucket_words(geometry) << (scrambled_bits(geometry) - TAG_BITS)
+
+
+def near_table(geometry: Geometry) -> int:
+    """The bytes of a thread's small table."""
+    return max(MB // 4, smallest_table(geometry))
 
 
 def require_memory(table_mb: float) -> None:

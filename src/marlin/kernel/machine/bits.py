@@ -2,7 +2,7 @@
 
 Both take the bit operators, addition and subtraction, so a plain function of bitboards compiles for
 either. A single board mixed with lanes is copied to every lane. The vectors are generic LLVM IR,
-which becomes whatever the processor has. All SIMD is in this file and `numbers`.
+which becomes whatever the processor has. All SIMD is in this package.
 
 A board is 64 or 128 bits. Processors have no 128-bit lanes, so wide lanes are stored as all the low
 words followed by all the high words, and carries between the two are spelled out.
@@ -18,8 +18,9 @@ from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_constant
 from numba.extending import models, register_model, typeof_impl
 
-from marlin.kernel.machine.primitives import Int, declare, primitive
-from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.machine import wasm
+from marlin.kernel.machine.primitives import Int, declare, pick, primitive
+from marlin.kernel.machine.target import FOR_WASM, GEOMETRY
 from marlin.kernel.shared.records import lane_count
 
 Bits: TypeAlias = int
@@ -74,23 +75,18 @@ def lanes(boards: Iterable[int]) -> Bits:
     return cast(Bits, _Constant(_LANES_TYPE, _VECTOR([_WORD(word) for word in words])))
 
 
-def _pick(builder: Any, first: Any, second: Any, indices: Iterable[int]) -> Any:
-    order = [ir.IntType(32)(index) for index in indices]
-    return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(order))(order))
-
-
 def _halves(builder: Any, value: Any) -> tuple[Any, Any]:
-    return _pick(builder, value, value, range(LANES)), _pick(builder, value, value, range(LANES, 2 * LANES))
+    return pick(builder, value, value, range(LANES)), pick(builder, value, value, range(LANES, 2 * LANES))
 
 
 def _joined(builder: Any, low: Any, high: Any) -> Any:
-    return _pick(builder, low, high, range(2 * LANES))
+    return pick(builder, low, high, range(2 * LANES))
 
 
 def emit_repeated(builder: Any, number: Any, type_: Any = _WORDS) -> Any:
     """A vector with this number in every element."""
     first = builder.insert_element(type_(None), number, _WORD(0))
-    return _pick(builder, first, first, [0] * type_.count)
+    return pick(builder, first, first, [0] * type_.count)
 
 
 def _widened(builder: Any, value: Any, type_: Any) -> Any:
@@ -139,6 +135,8 @@ def _shift(name: str, opposite: str) -> Callable[..., Any]:
                 in_range, getattr(builder, way)(words, emit_repeated(builder, places)), _WORDS(None)
             )
 
+        if value.type == _BOARD and WIDE and FOR_WASM:
+            return wasm.shift_double(builder, name, opposite, value, distance)
         if value.type == _BOARD:
             return getattr(builder, name)(value, builder.zext(distance, _BOARD))
         if not WIDE:
@@ -197,16 +195,25 @@ def _call(builder: Any, name: str, value: Any, *flags: Any) -> Any:
     return builder.call(function, [value, *flags])
 
 
-def emit_nonzero(builder: Any, value: Any) -> Any:
-    """Whether a board, or each lane, holds any cell."""
+def emit_nonzero(builder: Any, value: Any, narrow: bool = False) -> Any:
+    """Whether a board, or each lane, holds any cell. With `narrow`, the lanes are not to select words."""
     if WIDE and value.type == _VECTOR:
         value = builder.or_(*_halves(builder, value))
+    if narrow and FOR_WASM:
+        value = wasm.folded(builder, value)
     return builder.icmp_unsigned("!=", value, value.type(None))
+
+
+def emit_mask(builder: Any, flags: Any, compared: Any) -> Any:
+    """A bit for each of a vector of flags, which come from elements of the type `compared`."""
+    if FOR_WASM:
+        return wasm.bit_mask(builder, flags, compared)
+    return builder.bitcast(flags, ir.IntType(flags.type.count))
 
 
 def emit_count(builder: Any, boards: Any) -> Any:
     """The number of cells in each lane."""
-    counts = _call(builder, "ctpop", boards)
+    counts = wasm.counts(builder, boards) if FOR_WASM else _call(builder, "ctpop", boards)
     return builder.add(*_halves(builder, counts)) if WIDE else counts
 
 
@@ -260,7 +267,7 @@ def lane(builder: Any, boards: Any, column: Any) -> Any:
 @primitive(Int)
 def columns_with(builder: Any, boards: Any) -> Any:
     """The set of columns, a bit each, whose lane holds any cell."""
-    return builder.zext(builder.bitcast(emit_nonzero(builder, boards), ir.IntType(LANES)), _WORD)
+    return builder.zext(emit_mask(builder, emit_nonzero(builder, boards, True), ir.IntType(32)), _WORD)
 
 
 @primitive(_widest)
@@ -293,10 +300,18 @@ def swap_bytes(builder: Any, cells: Any) -> Any:
 
 @primitive(Int)
 def scale(builder: Any, fraction: Any, size: Any) -> Any:
-    """``fraction * size >> 64``, with both taken as unsigned."""
+    """``fraction * size >> 64``, with both taken as unsigned. `size` counts something in memory."""
+    if FOR_WASM:
+        return wasm.scale(builder, fraction, size)
     wide = ir.IntType(128)
     product = builder.mul(builder.zext(fraction, wide), builder.zext(size, wide))
     return builder.trunc(builder.lshr(product, wide(64)), _WORD)
+
+
+@primitive(Int)
+def top_bits(builder: Any, word: Any, number: Any) -> Any:
+    """So many of a word's highest bits, at least one, as an unsigned integer."""
+    return builder.lshr(word, builder.sub(_WORD(64), number))
 
 
 @primitive(Int)

@@ -14,20 +14,29 @@ os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0", N
 
 import llvmlite.binding as llvm
 
-from marlin.kernel.machine.primitives import ROUTINES, Int, routine
-from marlin.kernel.machine.target import BUILD
-from marlin.kernel.shared.records import layout_digest
+from marlin.kernel.machine.memory import record
+from marlin.kernel.machine.primitives import ROUTINES, routine
+from marlin.kernel.machine.target import BUILD, FOR_WASM
+from marlin.kernel.machine.wasm import PREFIX
+from marlin.kernel.shared.records import ThreadState, layout_digest
 
 _LAYOUT = layout_digest()
+_WASM_TRIPLE = "wasm32-unknown-emscripten"
+_WASM_FEATURES = "+simd128,+bulk-memory,+sign-ext,+mutable-globals"
 
 
-@routine(Int)
-def layout(_: int) -> int:
+@routine(record(ThreadState))
+def layout(_: ThreadState) -> int:
     """Every program exports the digest of the records that it was compiled against."""
     return _LAYOUT
 
 
 def _target_machine() -> Any:
+    if FOR_WASM:
+        llvm.initialize_all_targets()
+        llvm.initialize_all_asmprinters()
+        target = llvm.Target.from_triple(_WASM_TRIPLE)
+        return target.create_target_machine("mvp", _WASM_FEATURES, opt=3, reloc="pic", codemodel="small")
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     cpu, features = BUILD.cpu, ""
@@ -64,13 +73,15 @@ def _link(exports: list[Any]) -> Any:
 def _named(text: str, name: str, symbol: str) -> str:
     """A module's IR with one function renamed to `symbol`, in place of any declaration of that symbol."""
     lines = (line for line in text.splitlines() if not (line.startswith("declare") and f"@{symbol}(" in line))
-    return "\n".join(lines).replace(f"@{name}(", f"@{symbol}(")
+    return "\n".join(lines).replace(f"@{name}(", f"@{symbol}(").replace(f"@{PREFIX}", "@llvm.wasm.")
 
 
 def build() -> bytes:
     """The object file of the program that `BUILD` names."""
     machine = _target_machine()
     program = _link([layout, *importlib.import_module(BUILD.program).EXPORTS])
+    if FOR_WASM:
+        program.triple, program.data_layout = _WASM_TRIPLE, str(machine.target_data)
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = options.slp_vectorization = False
     passes = llvm.create_pass_builder(machine, options)

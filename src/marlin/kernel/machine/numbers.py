@@ -11,9 +11,10 @@ from numba.core import cgutils, types
 from numba.core.imputils import lower_builtin
 from numba.extending import models, register_model
 
+from marlin.kernel.machine import wasm
 from marlin.kernel.machine.bits import LANES, emit_count, emit_nonzero, emit_repeated
 from marlin.kernel.machine.primitives import Int, declare, primitive
-from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.machine.target import FOR_WASM, GEOMETRY
 from marlin.kernel.shared.weights import UNITS
 
 Ranks: TypeAlias = int
@@ -66,7 +67,8 @@ def ranks_at(builder: Any, words: Any) -> Any:
 @primitive(_RANKS_TYPE)
 def for_any(builder: Any, cells: Any, weight: Any) -> Any:
     """`weight` in each lane that holds a cell, and 0 in the others."""
-    return builder.select(emit_nonzero(builder, cells), _repeated(builder, weight, _RANKS), _RANKS(None))
+    holding = emit_nonzero(builder, cells, True)
+    return builder.select(holding, _repeated(builder, weight, _RANKS), _RANKS(None))
 
 
 @primitive(_RANKS_TYPE)
@@ -111,6 +113,8 @@ def clipped(builder: Any, units: Any, top: Any) -> Any:
 def weighted_squares(builder: Any, units: Any, weights: Any) -> Any:
     """The sum of each unit's square times its weight. A unit times its weight must fit 16 bits."""
     ints, products = ir.VectorType(_INT, UNITS), builder.mul(units, weights)
+    if FOR_WASM:
+        return _reduce(builder, "add", wasm.dot(builder, units, products))
     return _reduce(builder, "add", builder.mul(builder.sext(units, ints), builder.sext(products, ints)))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from marlin.kernel.machine.bits import members_type
+from marlin.kernel.machine.bits import emit_mask, members_type
 from marlin.kernel.machine.memory import WORDS_TYPE
 from marlin.kernel.machine.primitives import Int, primitive
 
@@ -62,6 +62,6 @@ def common_places(length: int) -> Callable[[Any, Any], Any]:
     def emit(builder: Any, *rows: Any) -> Any:
         vectors = [builder.load(_vector_at(builder, row, length), align=8) for row in rows]
         both = builder.and_(*(builder.icmp_unsigned("!=", vector, vector.type(None)) for vector in vectors))
-        return cgutils.alloca_once_value(builder, builder.bitcast(both, ir.IntType(length)))
+        return cgutils.alloca_once_value(builder, emit_mask(builder, both, _BYTE))
 
     return primitive(members_type(length))(emit)

@@ -1,9 +1,10 @@
 """How kernel functions are compiled, and how an operation is added that Numba lacks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import lower_builtin
 from numba.core.typing import signature
@@ -92,6 +93,12 @@ def declare(function: Callable[..., Any], result: Callable[..., Any]) -> None:
             return returned and signature(returned, *arguments)
 
     infer_global(function, types.Function(Template))
+
+
+def pick(builder: Any, first: Any, second: Any, indices: Iterable[int]) -> Any:
+    """Emit the vector of these elements of two others, which are numbered as one."""
+    order = [ir.IntType(32)(index) for index in indices]
+    return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(order))(order))
 
 
 @primitive(Int)

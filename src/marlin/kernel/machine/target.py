@@ -3,10 +3,11 @@
 import os
 
 from marlin.game.geometry import geometry_of
-from marlin.kernel.shared.build import BUILD_VARIABLE, Build
+from marlin.kernel.shared.build import BUILD_VARIABLE, WASM, Build
 
 BUILD = Build.parse(os.environ.get(BUILD_VARIABLE) or Build(geometry_of()).text())
 GEOMETRY, CHECKED = BUILD.geometry, BUILD.checked
+FOR_WASM = BUILD.cpu == WASM
 
 
 def uses(technique: str) -> bool:

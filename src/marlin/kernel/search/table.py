@@ -18,7 +18,7 @@ out, leaving `_TAKEN`, while it reads or writes that word. Another that finds `_
 
 from typing import NamedTuple
 
-from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, low_word, scale
+from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, low_word, scale, top_bits
 from marlin.kernel.machine.memory import Words, advance, exchange, load, prefetch, store
 from marlin.kernel.machine.primitives import either, kernel
 from marlin.kernel.machine.target import GEOMETRY, uses
@@ -85,7 +85,7 @@ def place_of(thread: ThreadState, key: Bits, ply: int) -> Place:
             key = least_turn(key)
     short = low_word(key)
     if WIDE:
-        short = high_word(key) ^ scale(short * _GOLDEN, 1 << (SCRAMBLED_BITS - 2))
+        short = high_word(key) ^ top_bits(short * _GOLDEN, SCRAMBLED_BITS - 2)
     scrambled = short * _GOLDEN << (64 - SCRAMBLED_BITS)
     bucket = advance(table, scale(scrambled, buckets) * _BUCKET_WORDS)
     return Place(bucket, scrambled << (SCRAMBLED_BITS - TAG_BITS), low_word(key))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from marlin.game.geometry import Geometry
 
 BUILD_VARIABLE = "MARLIN_BUILD"
+WASM = "wasm32"
 
 
 class Build(NamedTuple):
@@ -20,7 +21,7 @@ class Build(NamedTuple):
     notes: bool = False
     """Whether searches write training data."""
     cpu: str = ""
-    """An LLVM processor name, in place of this machine's."""
+    """An LLVM processor name, or `WASM`, in place of this machine's."""
 
     def text(self) -> str:
         """The build as a Python literal."""

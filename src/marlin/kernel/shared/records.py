@@ -1,6 +1,7 @@
 """The memory that the host and the kernel share, and the limits that follow from its layout."""
 
-from ctypes import POINTER, Structure, c_int64
+from ctypes import POINTER, Structure, c_int32, c_int64, sizeof
+from typing import Any
 
 from marlin.game.geometry import MAX_BITS, Geometry
 
@@ -26,11 +27,24 @@ def bucket_words(geometry: Geometry) -> int:
     return 4 if geometry.bits > 64 else 2
 
 
+def in_words(*fields: tuple[str, Any]) -> list[tuple[str, Any]]:
+    """A record's fields, with a whole word for each pointer. WebAssembly's are only the low half of one."""
+    padded = []
+    for name, type_ in fields:
+        padded += [(name, type_), (f"_{name}", c_int32)] if sizeof(type_) % 8 else [(name, type_)]
+    return padded
+
+
+def offsets(record: type[Structure]) -> dict[str, int]:
+    """The byte at which each field begins."""
+    return {name: getattr(record, name).offset for name, *_ in record._fields_ if name[0] != "_"}
+
+
 class Job(Structure):
     """One search or one batch, shared by all the threads that work on it."""
 
     shared = True
-    _fields_ = (
+    _fields_ = in_words(
         ("stop", c_int64),
         ("threads", c_int64),  # how many search the same position
         ("bounds", c_int64 * 2),  # what is proven of that position's score: lower, upper
@@ -54,7 +68,7 @@ class ThreadState(Structure):
     """What one thread knows."""
 
     shared = False
-    _fields_ = (
+    _fields_ = in_words(
         ("nodes", c_int64),
         ("next_poll", c_int64),  # the node count at which to look up from the search
         ("budget", c_int64),  # the node count at which to give up
@@ -86,9 +100,5 @@ class ThreadState(Structure):
 
 def layout_digest() -> int:
     """A number that changes with the name, place or size of any field, and with the limits above."""
-    fields = [
-        (name, getattr(record, name).offset, getattr(record, name).size)
-        for record in (Job, ThreadState)
-        for name, *_ in record._fields_
-    ]
+    fields = [(offsets(record), sizeof(record)) for record in (Job, ThreadState)]
     return int.from_bytes(repr((fields, TAG_BITS, BUSY_SLOTS, NO_SCORE)).encode()) % (2**61 - 1)

@@ -51,6 +51,11 @@ def view_words(geometry: Geometry) -> int:
     return STATES_AT + state_bytes(geometry) // 8
 
 
+def views_bytes(geometry: Geometry) -> int:
+    """The room for a thread's views: one for each ply, and one to work in."""
+    return 8 * (geometry.cells + 1) * view_words(geometry)
+
+
 def read(name: str, size: int) -> bytes:
     """The contents of a file of weights, which must have this many bytes."""
     path = os.path.join(FOLDER, name)
@@ -119,11 +124,16 @@ def nearest_fitted(size: tuple[int, int], kind: str = ORDERING) -> tuple[int, in
     return min(fitted_sizes(kind), key=unlikeness)
 
 
+def network_file(size: tuple[int, int], kind: str) -> str:
+    """The file of the network that was fitted on a size."""
+    return "{}x{}{}".format(*size, kind)
+
+
 def read_network(geometry: Geometry, fitted: tuple[int, int] | None = None, kind: str = ORDERING) -> bytes:
     """A network for a board, 8 bits to a weight, made from the one that was `fitted` on some size."""
     size = geometry.width, geometry.height
     fitted = fitted or nearest_fitted(size, kind)
-    rows = read("{}x{}{}".format(*fitted, kind), site_count(*fitted) * SITE_BYTES)
+    rows = read(network_file(fitted, kind), site_count(*fitted) * SITE_BYTES)
     if fitted == size:
         return rows
     return b"".join(rows[site * SITE_BYTES : (site + 1) * SITE_BYTES] for site in stand_ins(size, fitted))
