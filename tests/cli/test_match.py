@@ -26,6 +26,15 @@ def test_the_games_are_saved_for_review(tmp_path):
     assert review.status == 0 and all(game["moves"] in review.out for game in match["games"])
 
 
+def test_a_test_from_a_file_of_openings(tmp_path):
+    (tmp_path / "book.csv").write_text(
+        "name,moves\n" + "".join(f"x,{a}{b}\n" for a in "234" for b in "12345")
+    )
+    options = "--openings", "book.csv", "--balanced", "--sprt", "-100,100", "--threads", 1
+    out, _, status = marlin("match", "minimax:4", "random", *options, *SMALL, cwd=tmp_path)
+    assert status == 0 and "SPRT: H1 accepted. A's Elo over B is +100 or more, rather than -100" in out
+
+
 def test_the_report_in_words(tmp_path):
     (tmp_path / "bot.py").write_text("def agent(obs):\n    print('hm')\n    return 9\n")
     out, err, status = marlin("match", "bot.py", "random", "-n", 2, *SMALL, cwd=tmp_path)
@@ -79,12 +88,15 @@ def test_a_program_and_its_children_do_not_outlive_a_killed_match(tmp_path):
     ("arguments", "cause"),
     [
         (["random", "absent.py"], "no agent file absent.py"),
+        (["random", "random", "--sprt", "5"], "two differences in Elo"),
+        (["random", "random", "--openings", "over.txt"], "over.txt: line 2: The game is over"),
         (["random", "random", "-o", "taken.txt"], "--force replaces it"),
         (["random", "random", "-o", "absent/games.txt"], "no folder absent"),
     ],
 )
 def test_bad_input(arguments, cause, tmp_path):
     (tmp_path / "taken.txt").write_text("mine")
+    (tmp_path / "over.txt").write_text("47\n1212121\n")
     out, err, status = marlin("match", *arguments, cwd=tmp_path)
     assert (out, err.count("\n")) == ("", 1) and cause in err and status != 0
     assert (tmp_path / "taken.txt").read_text() == "mine"

@@ -3,7 +3,7 @@ import json
 import oracle
 import pytest
 
-from marlin import InputError, Solver
+from marlin import InputError, Position, Solver
 from marlin.agents.interface import TimeControl
 from marlin.matches import play_match
 
@@ -73,6 +73,87 @@ def test_a_kaggle_file_starts_each_game_afresh_and_follows_the_seed(tmp_path):
     first, again = (play_match(tmp_path / "main.py", leftmost, 6, **SMALL) for _ in range(2))
     assert first == again and first.kaggle_warnings == ((), None)
     assert not any(game.fault for game in first.games)
+    assert first.follows_the_game == (False, False) and first.games[0].opening_plies == 4
+
+
+FOLLOWER = """
+heights = [0] * 5
+def agent(obs):
+    if obs.step:  # It notes the opponent's one new disc, and later its own.
+        heights[next(c for c in range(5) if sum(map(bool, obs.board[c::5])) > heights[c])] += 1
+    assert sum(heights) == obs.step
+    column = heights.index(min(heights))
+    heights[column] += 1
+    return column
+"""
+
+
+def test_a_kaggle_agent_that_follows_the_game_is_rated_as_on_kaggle(tmp_path):
+    (agent := tmp_path / "main.py").write_text(FOLLOWER)
+    match = play_match("random", agent, 6, **SMALL)
+    assert {(game.opening_plies, game.fault) for game in match.games} == {(0, None)}
+    assert (match.follows_the_game, match.kaggle_warnings) == ((False, True), (None, ()))
+    asked = play_match("random", agent, 2, opening_plies=4, **SMALL)
+    assert {(game.opening_plies, game.fault) for game in asked.games} == {(4, "error")}
+    assert (asked.follows_the_game, asked.kaggle_warnings) == ((False, True), (None, ()))
+
+
+def test_repeated_games_narrow_no_interval():
+    once, often = (play_match(leftmost, leftmost, games, opening_plies=0, **SMALL) for games in (2, 100))
+    assert often.to_dict()["distinct_games"] == 2
+    assert often.to_dict()["elo_interval"] == pytest.approx(once.to_dict()["elo_interval"])
+
+
+def test_the_sprt_stops_at_its_verdict_in_one_process_or_several():
+    def match(a, b, threads=1, **options):
+        return play_match(
+            a, b, sprt=(0, 100), width=5, height=4, solver=Solver(table_mb=8, threads=threads), **options
+        )
+
+    better = match("level:4", "random")
+    assert better.sprt.verdict == "h1" and len(better.games) == 2 * better.sprt.pairs < 100
+    assert match("level:4", "random", threads=2) == better
+    assert match("level:4", "random", games=len(better.games) - 1).sprt.verdict == "undecided"
+    assert match("random", "level:4").to_dict()["sprt"]["verdict"] == "h0"
+    assert match("level:8", leftmost, openings=["121212"]).sprt.verdict == "undecided"
+
+
+def openings_of(match):
+    return [game.to_dict()["opening"] for game in match.games]
+
+
+def test_ones_own_openings_are_each_played_from_both_sides():
+    assert openings_of(play_match(leftmost, "random", openings=["33", "1"], **SMALL)) == [
+        "33",
+        "33",
+        "1",
+        "1",
+    ]
+    match = play_match(leftmost, "random", 3, openings=[Position("2", 5, 4)], solver=SOLVER)
+    assert openings_of(match) == ["2"] * 3 and match.to_dict()["size"] == "5x4"
+
+
+def test_balanced_openings_are_draws():
+    drawn = openings_of(play_match("random", "random", 20, opening_plies=9, balanced=True, **SMALL))
+    assert [oracle.score(moves, 5, 4) for moves in set(drawn)] == [0] * 10
+    own = openings_of(play_match("random", "random", 40, opening_plies=10, **SMALL))[::2]
+    kept = openings_of(play_match("random", "random", openings=own, balanced=True, **SMALL))[::2]
+    assert own != kept == [moves for moves in own if oracle.score(moves, 5, 4) == 0]
+
+
+def test_openings_that_are_not_proven_are_not_balanced():
+    with pytest.raises(InputError, match="No opening was proven drawn in 0 s"):
+        play_match("random", "random", balanced=True, time_limit=0, solver=Solver(table_mb=8, book=False))
+
+
+def test_the_wording_reaches_both_agents():
+    def says(position):
+        return f"C{leftmost(position)}"
+
+    match = play_match(says, says, 2, zero_based=True, answer_pattern=r"C(\d)", **SMALL)
+    assert match.games == play_match(leftmost, leftmost, 2, **SMALL).games
+    with pytest.raises(InputError, match=r"says said 'C0'.*--zero-based"):
+        play_match(says, "random", answer_pattern=r"C(\d)", **SMALL)
 
 
 def test_the_bank_pays_for_long_moves():
@@ -91,6 +172,12 @@ def test_a_deciding_move_that_is_not_proven_is_marked():
         ({"games": 0}, "1 to 1,000,000 games"),
         ({"games": 2.5}, "games"),
         ({"opening_plies": 11}, "0 to 10 plies"),
+        ({"openings": []}, "no openings"),
+        ({"openings": "33"}, "must be a list"),
+        ({"openings": ["3", "1212121"]}, "Opening 2: The game is over"),
+        ({"openings": [Position("4")]}, "on 7x6, but the match is on 5x4"),
+        ({"openings": ["3"], "opening_plies": 2}, "not both"),
+        ({"openings": ["121212"], "balanced": True}, "None of these openings is a draw"),
         ({"move_time": 0}, "more than 0 seconds"),
         ({"time_limit": -1}, "time limit"),
     ],

@@ -2,36 +2,52 @@ from math import inf
 
 import numpy as np
 import pytest
+from matches import simulated
+from statsmodels.api import OLS
+from statsmodels.stats.proportion import proportion_confint
 
-from marlin.matches.rating import elo, points_interval
+from marlin.matches.rating import elo, points_interval, share_at
 
-# The chances of a win, a draw and a loss in a pair's two games, for each of some equally likely openings.
-MODELS = {
-    "even": [[(0.5, 0, 0.5)] * 2],
-    "drawish": [[(0.3, 0.6, 0.1)] * 2],
-    "one-sided": [[(0.9, 0.03, 0.07)] * 2],
-    "the opening decides": [[(0.95, 0, 0.05), (0.15, 0.05, 0.8)], [(0.3, 0.1, 0.6), (0.9, 0.05, 0.05)]],
-    "the opening suits one agent": [[(0.9, 0, 0.1)] * 2, [(0.2, 0, 0.8)] * 2],
+# Which opening each pair plays. The agents never vary, so an opening that comes again repeats its games.
+SCHEDULES = {
+    "no repeats": lambda rng: np.arange(50),
+    "a short list, over and over": lambda rng: np.arange(150) % 40,
+    "drawn from a short list": lambda rng: rng.integers(60, size=150),
 }
 
 
-@pytest.mark.parametrize("games", [41, 200])
-@pytest.mark.parametrize("model", MODELS)
-def test_the_interval_covers_the_true_share_95_times_in_100(model, games):
-    rng, chances = np.random.default_rng(games), np.array(MODELS[model])
-    truth = (chances @ [1, 0.5, 0]).mean()
-    drawn = chances[rng.integers(len(chances), size=(1500, games // 2 + 1))].reshape(1500, -1, 3)[:, :games]
-    luck = rng.random((1500, games))
-    points = (luck < drawn[..., 0]) / 2 + (luck < drawn[..., 0] + drawn[..., 1]) / 2
-    covered = [low <= truth <= high for low, high in map(points_interval, points.tolist())]
-    assert 0.925 < np.mean(covered) < 0.98
+@pytest.mark.parametrize("schedule", SCHEDULES)
+@pytest.mark.parametrize("model", simulated.MODELS)
+def test_the_interval_covers_the_true_share_95_times_in_100(model, schedule):
+    rng, truth, covered = np.random.default_rng(1), simulated.true_share(150, model), []
+    for points in simulated.pairs(rng, (2000, 60), 150, model):
+        openings = SCHEDULES[schedule](rng)
+        games = (2 * openings[:, None] + [0, 1]).ravel().tolist()
+        low, high = points_interval(points[openings].ravel(), games)
+        covered.append(low <= truth <= high)
+    assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_a_long_match_has_the_interval_that_statsmodels_gives_for_clusters():
+    rng = np.random.default_rng(1)
+    openings = rng.integers(1000, size=3000)
+    points = simulated.pairs(rng, (1000,), 100, "lopsided openings")[openings].ravel()
+    fit = OLS(points, np.ones(6000)).fit(cov_type="cluster", cov_kwds={"groups": openings.repeat(2)})
+    games = (2 * openings[:, None] + [0, 1]).ravel().tolist()
+    assert points_interval(points, games) == pytest.approx(fit.conf_int()[0], abs=2e-4)
+
+
+def test_two_games_over_and_over_are_one_pair():
+    once = proportion_confint(0.75, 1, method="wilson")
+    assert points_interval([1, 0.5] * 50, "ab" * 50) == pytest.approx(once)
 
 
 @pytest.mark.parametrize("points", [[1], [0, 0], [0.5] * 4, [1, 0] * 5, [1] * 100])
 def test_a_uniform_match_still_has_an_interval(points):
-    low, high = points_interval(points)
+    low, high = points_interval(points, range(len(points)))
     assert 0 <= low <= np.mean(points) <= high <= 1 and high - low > 0.02
 
 
 def test_elo():
     assert [elo(share) for share in (0, 1 / 11, 0.5, 10 / 11, 1)] == pytest.approx([-inf, -400, 0, 400, inf])
+    assert share_at(400) == pytest.approx(10 / 11)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from marlin.agents.builtin import Level, RandomMover
+from marlin.agents.builtin import Level, Minimax, MonteCarlo, RandomMover
 from marlin.agents.interface import Agent
 from marlin.agents.kaggle import ARCHIVE_SUFFIXES
 from marlin.agents.programs import Program
@@ -17,12 +17,20 @@ from marlin.solver import Solver
 
 AgentSpec: TypeAlias = Callable[..., Any] | str | os.PathLike[str]
 
+_NUMBERED: dict[str, Callable[[str, Solver], Agent]] = {
+    "level": Level,
+    "mcts": MonteCarlo,
+    "minimax": Minimax,
+}
+
 
 def is_built_in(spec: AgentSpec) -> bool:
     """Whether this names one of Marlin's own agents, which can be pickled."""
-    return (
-        isinstance(spec, str) and (spec == "random" or spec.startswith("level:")) and not os.path.isfile(spec)
-    )
+    if not isinstance(spec, str) or os.path.isfile(spec):
+        return False
+    kind, _, number = spec.partition(":")
+    # A user's module may well be called mcts or minimax, and then a function's name follows.
+    return spec == "random" or (kind in _NUMBERED and (kind == "level" or not number.isidentifier()))
 
 
 def open_agent(
@@ -55,7 +63,7 @@ def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules
         raise InputError(f"An agent is a callable or the path of a file, not {type(spec).__name__}")
     text = os.fspath(spec)
     if is_built_in(text):
-        return RandomMover() if text == "random" else Level(text, solver)
+        return RandomMover() if text == "random" else _NUMBERED[text.partition(":")[0]](text, solver)
     if os.path.isfile(text):
         return Hosted(
             text, {"archive" if text.lower().endswith(ARCHIVE_SUFFIXES) else "file": text}, move_time, wording
@@ -68,7 +76,7 @@ def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules
     if source.endswith(".py") or not all(part.isidentifier() for part in (*source.split("."), name)):
         raise InputError(
             f"There is no agent file {(source if source.endswith('.py') else text)[:200]}. "
-            "Give a file, FILE:NAME, MODULE:NAME, exec:COMMAND, level:N or random"
+            "Give a file, FILE:NAME, MODULE:NAME, exec:COMMAND, level:N, mcts:N, minimax:N or random"
         )
     # A module that the caller has imported may hold state, such as a model, that a new process would lack.
     if callable(loaded := getattr(sys.modules.get(source), name, None)):

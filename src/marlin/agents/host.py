@@ -95,7 +95,7 @@ def outcome_of(call: Callable[[Message], object], question: Message) -> Message:
     except KeyboardInterrupt:
         raise
     except BaseException as error:
-        outcome = {"raised": _summary(error)}
+        outcome = {"raised": summary(error)}
     return outcome | {"seconds": perf_counter() - started}
 
 
@@ -229,7 +229,7 @@ class _KaggleFile:
 
 
 def _failure(what: str, error: BaseException) -> str:
-    return f"{what} as Kaggle runs it ({_summary(error)})" + (f": {a}" if (a := _advice(error)) else "")
+    return f"{what} as Kaggle runs it ({summary(error)})" + (f": {a}" if (a := _advice(error)) else "")
 
 
 def _advice(error: BaseException) -> str | None:
@@ -261,7 +261,7 @@ def _run_as_module(spec: Message) -> Message:
         with open(path, "rb") as file:
             exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        raise NoAgent(f"The agent file {spec['shown']} failed to load: {_summary(error)}") from error
+        raise NoAgent(f"The agent file {spec['shown']} failed to load: {summary(error)}") from error
     return vars(module)
 
 
@@ -269,12 +269,16 @@ def _import(name: str) -> Message:
     try:
         return vars(importlib.import_module(name))
     except (Exception, SystemExit) as error:
-        raise NoAgent(f"The agent's module {name} failed to load: {_summary(error)}") from error
+        raise NoAgent(f"The agent's module {name} failed to load: {summary(error)}") from error
 
 
-def _summary(error: BaseException) -> str:
+def summary(error: BaseException) -> str:
+    """An exception in one short, printable line."""
     words = "".join(c if c.isprintable() else " " for c in str(error)[:200]).strip()
     return f"{type(error).__name__}: {words}" if words else type(error).__name__
+
+
+_summary = summary
 
 
 def _seed(seed: int) -> None:

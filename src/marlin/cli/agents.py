@@ -14,6 +14,7 @@ from marlin.cli.options import SECONDS
 AGENT_HELP = """\b
 An agent is one of these. Its code runs with your rights.
   level:N, random         Marlin's levels, 1 to 8, or any legal move
+  mcts:N, minimax:N       N rollouts a move, or a look N plies ahead
   FILE.py, FILE.tar.gz    a Kaggle agent file or archive
   FILE.py:NAME, MOD:NAME  a function of a Position, or of Kaggle's two arguments
   exec:COMMAND            a program: a move string a line in, a column a line out

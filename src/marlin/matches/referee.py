@@ -1,21 +1,16 @@
-"""Choosing the openings, playing one game, and finding the move that decided it."""
+"""Playing one game, and finding the move that decided it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 from marlin.agents.interface import Agent, Reply, TimeControl
-from marlin.errors import InputError, SearchStopped
-from marlin.game.geometry import Geometry
-from marlin.game.random_games import NoSuchGame
+from marlin.errors import SearchStopped
 from marlin.matches.result import Game
-from marlin.position import Position, random_position
+from marlin.position import Position
 from marlin.solver import Solver
 from marlin.solver.timed import Timed
-
-_TRIES_FOR_A_NEW_OPENING = 50
 
 
 class Fixture(NamedTuple):
@@ -27,39 +22,11 @@ class Fixture(NamedTuple):
     seeds: tuple[int, int]
 
 
-def fixtures(games: int, geometry: Geometry, plies: int, seed: int) -> Iterator[Fixture]:
-    """Each opening twice, from either side. None comes again until new ones are hard to find."""
-    dice = Random(str(seed))  # an integer would lose its sign
-    openings = _openings(geometry, plies, dice)
-
-    def schedule(opening: Position) -> Iterator[Fixture]:
-        for number in range(games):
-            if number and number % 2 == 0:
-                opening = next(openings)
-            yield Fixture(opening, 1 + number % 2, (dice.getrandbits(64), dice.getrandbits(64)))
-
-    return schedule(
-        next(openings)
-    )  # The first is drawn here, so that a length out of reach is refused at once.
-
-
-def _openings(geometry: Geometry, plies: int, dice: Random) -> Iterator[Position]:
-    used: set[Position] = set()
-    opening = None
-    while True:
-        for _ in range(_TRIES_FOR_A_NEW_OPENING):
-            with suppress(NoSuchGame):
-                opening = random_position(dice, plies, geometry.rules)
-            if opening and opening not in used:
-                break
-        else:
-            used.clear()
-        if opening is None:
-            raise InputError(
-                f"Random games on {geometry} hardly ever last {plies} plies: use a shorter opening"
-            )
-        used.add(opening)
-        yield opening
+def fixtures(openings: Iterator[Position], dice: Random) -> Iterator[Fixture]:
+    """Each opening twice, from either side."""
+    for opening in openings:
+        for a_plays in (1, 2):
+            yield Fixture(opening, a_plays, (dice.getrandbits(64), dice.getrandbits(64)))
 
 
 class Referee:

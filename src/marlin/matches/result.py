@@ -6,6 +6,7 @@ from typing import Any
 
 from marlin.agents.interface import Fault
 from marlin.matches.rating import elo, points_interval
+from marlin.matches.sprt import Sprt
 from marlin.position import Position
 
 MATCH_VERSION = 1
@@ -44,6 +45,11 @@ class Game:
         return None if self.thrown_away is None else "AB"[(self.thrown_away - self.a_plays) % 2]
 
     @property
+    def record(self) -> tuple[str, int]:
+        """The moves and A's side. Games with one record are repeats."""
+        return self.position.moves, self.a_plays
+
+    @property
     def result(self) -> str:
         """``1-0`` if X won, ``0-1`` if O did, or ``1/2-1/2``."""
         return ("1/2-1/2", "1-0", "0-1")[self.winner or 0]
@@ -72,6 +78,14 @@ class Match:
     games: tuple[Game, ...]
     kaggle_warnings: tuple[tuple[str, ...] | None, tuple[str, ...] | None] = (None, None)
     """For A and for B, as in a `marlin.grading.Report`."""
+    follows_the_game: tuple[bool, bool] = (False, False)
+    """For A and for B: whether it answers otherwise when it has not seen a game from the start."""
+    sprt: Sprt | None = None
+
+    @property
+    def distinct_games(self) -> int:
+        """The games, with those that repeat counted once."""
+        return len({game.record for game in self.games})
 
     @property
     def wins(self) -> int:
@@ -101,7 +115,7 @@ class Match:
     @property
     def share_interval(self) -> tuple[float, float]:
         """The 95% interval of the share that endless games would give."""
-        return points_interval([game.points for game in self.games])
+        return points_interval([game.points for game in self.games], [game.record for game in self.games])
 
     @property
     def elo(self) -> float:
@@ -122,7 +136,6 @@ class Match:
             "version": MATCH_VERSION,
             "a": self.names[0],
             "b": self.names[1],
-            "size": rules.size,
             **rules.as_dict(),
             "wins": self.wins,
             "draws": self.draws,
@@ -136,5 +149,8 @@ class Match:
                 side: None if warnings is None else list(warnings)
                 for side, warnings in zip("ab", self.kaggle_warnings, strict=True)
             },
+            "follows_the_game": dict(zip("ab", self.follows_the_game, strict=True)),
+            **({"sprt": self.sprt.to_dict()} if self.sprt else {}),
+            "distinct_games": self.distinct_games,
             "games": [game.to_dict() for game in self.games],
         }

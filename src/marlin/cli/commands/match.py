@@ -8,13 +8,26 @@ from statistics import median_low
 
 import click
 
-from marlin.cli.agents import AGENT_HELP, move_time_option, note_timeout, running_agents, warn_of_kaggle
+from marlin.cli.agents import (
+    AGENT_HELP,
+    answer_pattern_option,
+    move_time_option,
+    note_timeout,
+    running_agents,
+    warn_of_kaggle,
+)
 from marlin.cli.display import console
 from marlin.cli.failures import warn
 from marlin.cli.jobs import JobProgress
-from marlin.cli.options import SECONDS, Settings, solver_options
+from marlin.cli.options import SECONDS, reading_options, solver_options
 from marlin.cli.outputs import free_path
-from marlin.matches import Game, Match, play_match
+from marlin.cli.reading import read_file
+from marlin.errors import InputError
+from marlin.matches import Game, Match, Sprt, play_match
+from marlin.matches.sprt import BOUND
+from marlin.notation.options import Options
+from marlin.position import Position, require_unfinished
+from marlin.solver.settings import Settings
 from marlin.system.writing import saving
 
 _FAULTS = {
@@ -28,14 +41,22 @@ _FAULTS = {
 @click.command(epilog=AGENT_HELP)
 @click.argument("a")
 @click.argument("b")
-@click.option("--games", "-n", default=100, show_default=True, metavar="N", help="Games to play.")
+@click.option(
+    "--games",
+    "-n",
+    type=int,
+    metavar="N",
+    help="Games to play.  [default: 100, or two for each of --openings]",
+)
+@click.option("--sprt", metavar="ELO0,ELO1", help="Play until it is known which of the two A is above B by.")
 @click.option(
     "--seed", default=0, show_default=True, metavar="N", help="Seed of the openings and the agents."
 )
-@click.option(
-    "--opening-plies", default=4, show_default=True, metavar="N", help="Random moves before each game."
-)
+@click.option("--opening-plies", type=int, metavar="N", help="Random moves before each game.  [default: 4]")
+@click.option("--openings", metavar="FILE", help="Start from these: any file that `marlin label` reads.")
+@click.option("--balanced", is_flag=True, help="Use only openings that are proven drawn.")
 @move_time_option
+@answer_pattern_option
 @click.option("--output", "-o", metavar="FILE", help="Save the games here, for `marlin review`.")
 @click.option("--force", is_flag=True, help="Replace that file.")
 @click.option(
@@ -46,22 +67,28 @@ _FAULTS = {
     type=SECONDS,
     default=2,
     show_default=True,
-    help="For finding where a game was thrown away.",
+    help="For proving an opening, and for finding where a game was thrown away.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with every game.")
+@reading_options
 @solver_options
 def command(
     a: str,
     b: str,
-    games: int,
+    games: int | None,
+    sprt: str | None,
     seed: int,
-    opening_plies: int,
+    opening_plies: int | None,
+    openings: str | None,
+    balanced: bool,
     move_time: float | None,
+    answer_pattern: str | None,
     output: str | None,
     force: bool,
     show: int,
     time_limit: float,
     as_json: bool,
+    reading: Options,
     settings: Settings,
 ) -> None:
     """Play two agents against each other, and rate A against B.
@@ -70,7 +97,9 @@ def command(
     or makes no legal move forfeits the game, and the match goes on.
     """
     path = None if output is None else free_path(output, force)
+    own = None if openings is None else _read_openings(openings, reading)
     played: list[Game] = []
+    most: list[int] = []
     try:
         with JobProgress("Playing") as bar, running_agents():
 
@@ -78,7 +107,7 @@ def command(
                 if game.fault == "timeout" and not any(earlier.fault == "timeout" for earlier in played):
                     note_timeout(a if game.thrown_by == "A" else b, game.detail)
                 played.append(game)
-                bar(len(played), games)
+                bar(len(played), most[0], _games(len(played)) if sprt else "")
 
             match = play_match(
                 a,
@@ -86,11 +115,17 @@ def command(
                 games,
                 seed=seed,
                 opening_plies=opening_plies,
-                **settings.geometry.rules._asdict(),
+                openings=own,
+                balanced=balanced,
+                sprt=None if sprt is None else sprt.split(","),
+                **(own[0].rules if own else settings.geometry.rules)._asdict(),
                 move_time=move_time,
+                zero_based=bool(reading.zero_based),
+                answer_pattern=answer_pattern,
                 time_limit=time_limit,
                 solver=settings.solver(),
                 progress=progress,
+                on_start=most.append,
             )
     except KeyboardInterrupt:
         if not played:
@@ -103,8 +138,22 @@ def command(
             print(json.dumps(match.to_dict()))
         else:
             _show(match, show)
+        _note_followers(match)
     finally:
         _save(played, path, force)
+
+
+def _read_openings(path: str, reading: Options) -> list[Position]:
+    openings = []
+    for row in read_file(path, reading):
+        try:
+            if isinstance(row.position, InputError):
+                raise row.position
+            require_unfinished(row.position)
+        except InputError as error:
+            raise InputError(f"{'Standard input' if path == '-' else path}: {row.place}: {error}") from None
+        openings.append(row.position)
+    return openings
 
 
 def _save(games: list[Game], path: Path | None, force: bool) -> None:
@@ -134,6 +183,8 @@ def _show(match: Match, show: int) -> None:
         f"Elo of A over B: {_elo(match.elo)} ({' to '.join(map(_elo, match.elo_interval))}).\n"
         "In brackets: 95% confidence intervals.\n"
     )
+    if match.sprt:
+        out.print(f"{_verdict(match.sprt)}\n")
     for side in "AB":
         out.print(_mistakes(side, [game for game in match.games if game.thrown_by == side]))
     if unproven := sum(not game.proven for game in match.games):
@@ -147,8 +198,29 @@ def _show(match: Match, show: int) -> None:
             out.print(f"and {count - show} more: --show N lists more, and -o FILE saves them all.")
     for name, warnings in zip(match.names, match.kaggle_warnings, strict=True):
         warn_of_kaggle(name, warnings)
-    if 2 * len({(game.position.moves, game.a_plays) for game in match.games}) <= count:
-        warn("Note: Half the games or more are repeats, so the interval says little: raise --opening-plies")
+    if 2 * match.distinct_games <= count:
+        warn(f"Note: Only {_games(match.distinct_games)} differ, and repeats count as one in the intervals")
+
+
+def _verdict(test: Sprt) -> str:
+    low, high = f"{test.elo0:+g}", f"{test.elo1:+g}"
+    verdict = {
+        "h0": f"H0 accepted. A's Elo over B is {low} or less, rather than {high}",
+        "h1": f"H1 accepted. A's Elo over B is {high} or more, rather than {low}",
+        "undecided": f"undecided between {low} and {high} Elo",
+    }[test.verdict]
+    return (
+        f"SPRT: {verdict}.\nLLR {test.llr:.2f} ({-BOUND:.2f} to {BOUND:.2f}) after {_games(2 * test.pairs)}."
+    )
+
+
+def _note_followers(match: Match) -> None:
+    outcome = "So every game starts from the empty board, as on Kaggle"
+    if any(game.opening_plies for game in match.games):
+        outcome = "These openings may understate it: --opening-plies 0 rates it as Kaggle would"
+    for name, follows in zip(match.names, match.follows_the_game, strict=True):
+        if follows:
+            warn(f"Note: {name} answers otherwise when it joins a game under way. {outcome}")
 
 
 def _mistakes(side: str, thrown: list[Game]) -> str:
