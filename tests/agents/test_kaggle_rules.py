@@ -114,6 +114,13 @@ def test_the_real_package_times_out_the_same_agents(load, move, late, make, tmp_
     assert (status == "TIMEOUT") == bool(grade(path, ["", "44"], solver=SOLVER).kaggle_warnings) == late
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_is_not_utf_8_is_graded_and_warned_of(encoding, tmp_path):
+    (tmp_path / "main.py").write_text("def agent(obs): return '\u00e9'.encode()[1] - 166", encoding=encoding)
+    report = grade(tmp_path / "main.py", ["4"], solver=SOLVER)
+    assert report.answers[0].column == 3 and "save it as UTF-8" in report.kaggle_warnings[0]
+
+
 def test_a_callable_is_held_to_kaggles_rules_only_if_it_takes_kaggles_arguments():
     class Bot:
         def act(self, obs):

@@ -70,6 +70,10 @@ def _open(spec: AgentSpec, solver: Solver, move_time: float | None, rules: Rules
         )
     if text.startswith("exec:"):
         return Program(text, rules, wording)
+    if text.startswith("model:") and text.count(":") > 1:
+        raise InputError(
+            "A model that answers batches can only be graded: wrap it in a function of a Position"
+        )
     source, _, name = text.rpartition(":")
     if name.isidentifier() and os.path.isfile(source):
         return Hosted(text, {"file": source, "name": name}, move_time, wording)

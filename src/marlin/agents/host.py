@@ -252,6 +252,8 @@ def _advice(error: BaseException) -> str | None:
 
 def _run_as_module(spec: Message) -> Message:
     """The names that a file defines, in order. It may import the files beside it."""
+    from bs4.dammit import UnicodeDammit
+
     # Dataclasses and pickle look a class's module up by name, so it has to be a real one.
     module = sys.modules["marlin_graded_agent"] = types.ModuleType("marlin_graded_agent")
     module.__file__ = path = os.path.abspath(spec["file"])
@@ -259,7 +261,8 @@ def _run_as_module(spec: Message) -> Message:
     sys.stdout = sys.stderr = sys.__stderr__
     try:
         with open(path, "rb") as file:
-            exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+            code = UnicodeDammit(file.read(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+        exec(compile(code or "", path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise NoAgent(f"The agent file {spec['shown']} failed to load: {summary(error)}") from error
     return vars(module)

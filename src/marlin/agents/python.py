@@ -55,11 +55,8 @@ class _PythonAgent(Agent):
             position = position.play(column)
             if not position.is_over:
                 geometry, mine, occupied = bitboards(position)
-                safe = [
-                    c
-                    for c in position.legal_moves
-                    if geometry.columns[c] & geometry.safe_moves(mine, occupied)
-                ]
+                cells = geometry.safe_moves(mine, occupied)
+                safe = [c for c in position.legal_moves if geometry.columns[c] & cells]
                 position = position.play(dice.choice(safe or position.legal_moves))
         play = self.new_game(seed)
         return any(play(position, clock).column != column for position, column in answers[_MOVES_MISSED:])
