@@ -4,14 +4,19 @@ PYTHON ?= python3
 VENV ?= .venv
 POS ?= 4433
 PYTEST_ARGS ?=
+RULES ?=
 
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary --editable
 
-.PHONY: run test lint format dev clean
+.PHONY: run site test lint format dev clean
 
 run: $(VENV)/.installed
 	$(BIN)/marlin analyze "$(POS)"
+
+# This alone needs Node and npm.
+site: $(VENV)/.installed-wasm
+	$(BIN)/python site/build.py $(RULES)
 
 test: dev
 	$(BIN)/python -m pytest --numprocesses auto --dist loadfile $(PYTEST_ARGS)
@@ -44,3 +49,7 @@ $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
 	$(INSTALL) '.[dev]'
 	@$(BIN)/python -m compileall -q src
 	@touch $@ $(VENV)/.installed
+
+$(VENV)/.installed-wasm: pyproject.toml | $(BIN)/pip
+	$(INSTALL) '.[wasm]'
+	@touch $@

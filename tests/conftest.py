@@ -13,6 +13,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_data_folder(tmp_path_factory):
+    """No test touches the progress or the secret of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MARLIN_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of answers that others computed. It is not part of the project."""
