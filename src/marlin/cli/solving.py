@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from marlin.cli.entries import Entry, EntryReader
+from marlin.cli.entries import Entry, read_entries
 from marlin.cli.failures import FAILED, warn
 from marlin.cli.progress import SearchProgress
-from marlin.cli.reading import Notation
+from marlin.cli.reading import reading_for
 from marlin.errors import InputError, MarlinError, SearchStopped
 from marlin.game.geometry import parse_size
+from marlin.notation.options import Options
 from marlin.position import Position
 from marlin.solver import Solver
 from marlin.solver.settings import Settings
@@ -28,7 +29,7 @@ class SolveJob(NamedTuple):
 
     arguments: tuple[str, ...]
     settings: Settings
-    notation: Notation
+    reading: Options
     weak: bool = False
     every_column: bool = False
     stats: bool = False
@@ -39,8 +40,7 @@ class SolveJob(NamedTuple):
     def run(self) -> int:
         """Print a line for each position, and return the exit status."""
         solver, progress, status = self.settings.solver(), SearchProgress(), 0
-        reader = EntryReader(self.notation, self.settings.size, blank_is_board=self.checkpoint is None)
-        entries = reader.read(self.arguments or ["-"])
+        entries = read_entries(self.arguments or ["-"], self.reading, blank_is_board=self.checkpoint is None)
         if self.checkpoint is not None:
             entries = _only_one(entries)
         elif self.scheduler is not None:
@@ -129,4 +129,5 @@ def plain_job(arguments: list[str]) -> SolveJob | None:
             return None
         else:
             positions.append(word)
-    return SolveJob(tuple(positions), Settings(**settings), Notation(), **flags)
+    chosen = Settings(**settings)
+    return SolveJob(tuple(positions), chosen, reading_for(chosen), **flags)

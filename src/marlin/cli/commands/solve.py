@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from marlin.cli.jobs import scheduler_option
-from marlin.cli.options import SECONDS, notation_options, solver_options
+from marlin.cli.options import SECONDS, reading_options, solver_options
 from marlin.cli.solving import FULL_COLUMN, SolveJob
 
 
@@ -22,7 +22,7 @@ from marlin.cli.solving import FULL_COLUMN, SolveJob
     "--checkpoint", metavar="DIR", help="Keep the work on one position in this folder, and resume from it."
 )
 @scheduler_option
-@notation_options
+@reading_options
 @solver_options
 def command(**options: Any) -> None:
     """Print one line of "moves score" for each position.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from marlin.certificate.check import Board, Pairing
 from marlin.game.geometry import Geometry
 
-# By whether the strategy must win. `python benchmarks/proofs.py fit` refits them.
+# By whether the strategy must win. `python tuning/proofs.py` refits them.
 # fmt: off
 WEIGHTS: dict[bool, Sequence[float]] = {
     True: (0.11, 1.51, 0.12, -1.1, 2.73, 0.44, 0.41, -0.99, 0.89,
