@@ -1,7 +1,6 @@
 import json
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -14,7 +13,7 @@ EVERY_COLUMN = "1\n2\n3\n4\n5\n6\n" * 12
 
 def test_a_draw_is_proved_checked_and_played_from_either_side(tmp_path):
     path = tmp_path / "draw.proof"
-    shutil.copy(STORED, path)  # another proof is replaced
+    path.touch()  # as `mktemp` leaves it
     out, err, status = marlin("prove", "", "--size", "5x4", "-o", path)
     assert (status, err) == (0, "") and out.startswith(
         "Proven: the empty 5x4 board, with X to move, is a draw"
@@ -52,9 +51,9 @@ def test_a_proof_is_played_without_the_kernel_through_undo_and_a_restart(tmp_pat
         (["check", "notes", "--json"], "notes: This is not a proof"),
         (["check", "absent"], "absent: No such file"),
         (["prove", "1212121", "-o", "new"], "The game is over"),
-        (["prove", "4433", "-o", "notes"], "notes exists and is not a proof"),
-        (["prove", "4433", "-o", "absent/new"], "folder does not exist"),
-        (["prove", "4433", "-o", "."], "not an ordinary file"),
+        (["prove", "4433", "-o", "notes"], "notes exists already"),
+        (["prove", "4433", "-o", "absent/new"], "no folder absent"),
+        (["prove", "4433", "-o", "."], "is a folder"),
         (["prove", "", "-o", "notes", "--force", "--time-limit", "0.2"], "No proof within 0.2 s"),
     ],
 )
@@ -83,3 +82,12 @@ def test_a_variant_is_proved_checked_and_played_by_its_own_rules(tmp_path):
     assert "not 5x4: give --size 5x4 --connect 3" in marlin("play", "--proof", path, "--connect", "4")[1]
     out, _, status = marlin("play", "--proof", path, "--connect", "3", stdin=EVERY_COLUMN)
     assert status == 0 and "Marlin wins" in out and len(re.search(r"Moves: (\d+)", out)[1]) % 2
+
+
+def test_only_a_proof_of_the_same_position_is_replaced_unasked(tmp_path):
+    (path := tmp_path / "a.proof").write_bytes(STORED.read_bytes())
+    for other in (["", "--size", "5x4"], ["33", "--size", "6x4"], ["", "--size", "6x4", "--cylinder"]):
+        assert "exists already" in marlin("prove", *other, "-o", path).err
+    assert path.read_bytes() == STORED.read_bytes()
+    for force in (["--force"], []):
+        assert marlin("prove", "3315", "--size", "5x4", "-o", path, *force).status == 0

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from marlin.runner.workers import Workers
 from marlin.solver import Solver
 from marlin.solver.many import score_boards
 from marlin.system.locks import ProcessLock
-from marlin.system.writing import replacing
+from marlin.system.writing import check_output, saving
 
 DEFAULT_TABLE_MB = 1024
 MAX_SHARD = 1000
@@ -98,7 +99,7 @@ class Build:
         total = int((~leaves.wins_at_once).sum())
         report = progress or (lambda done, total: None)
         notify = workers.notify or (lambda note: None)
-        journal = Journal(self._journal_path, self._job, force=self._force, notify=notify)
+        journal = Journal(self._journal_path, self._job, force=self._force, notify=notify, independent=True)
         with resumable(journal, "shards"):
             self._record(journal.records())
             unsolved = np.flatnonzero(self._codes[leaves.slot] == UNKNOWN)
@@ -117,11 +118,10 @@ class Build:
 
     def snapshot(self, path: Path) -> None:
         """Write a partial book of the shards finished so far. The build may be running elsewhere."""
-        journal_path(path)
+        check_output(path, force=True)
         if not self._journal_path.exists() and not self.output.exists():
             raise BookError(f"No build of {self.output} has begun: there is no {self._journal_path}")
-        if earlier := _book_to_extend(path, self._openings.geometry, self._openings.depth, self._force):
-            self._learn_from(earlier)
+        self._extend(path)
         if self._journal_path.exists():
             self._record(read_journal(self._journal_path, self._job))
         self._write(path)
@@ -131,6 +131,12 @@ class Build:
         for start in range(0, len(unsolved), size):
             run = unsolved[start : start + size]
             yield Shard(leaves.slot[run], self._openings.slots.bitboards(leaves.boards.take(run)))
+
+    def _extend(self, path: Path) -> bool:
+        """Take in the book at `path`, and say whether there is one."""
+        if earlier := _book_to_extend(path, self._openings.geometry, self._openings.depth, self._force):
+            self._learn_from(earlier)
+        return earlier is not None
 
     def _learn_from(self, book: Book) -> None:
         # A position has the same slot in books of every depth.
@@ -144,9 +150,11 @@ class Build:
         return len(solved)
 
     def _write(self, path: Path) -> None:
-        openings = self._openings
+        openings, replaces = self._openings, self._force
+        with suppress(BookError):  # another file has appeared, which the writer keeps
+            replaces |= self._extend(path)
         openings.back_up(self._codes)
-        with replacing(path) as file:
+        with saving(path, force=replaces) as file:
             file.write(
                 encode(openings.geometry, openings.depth, openings.slots.directory, self._codes.tobytes())
             )
@@ -154,7 +162,7 @@ class Build:
 
 def _book_to_extend(path: Path, geometry: Geometry, depth: int, force: bool) -> Book | None:
     """The book at `path`, if writing a new one over it loses nothing."""
-    if not path.exists():
+    if not os.path.lexists(path):
         return None
     try:
         book = Book(path)

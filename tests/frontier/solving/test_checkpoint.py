@@ -9,7 +9,7 @@ from marlin import InputError, KernelError, Position
 from marlin.frontier.solving.checkpoint import FILE_NAME, Checkpoint
 from marlin.frontier.solving.request import Request
 from marlin.frontier.solving.scheduler import Budgets
-from marlin.runner.journal import MAGIC, Journal
+from marlin.runner.journal import MAGIC, Journal, read_journal
 from marlin.solver.settings import Settings
 
 MOVES = "33152412"
@@ -28,6 +28,10 @@ def write(folder, header, *records):
             journal.append(record)
 
 
+def records_in(path):
+    return list(read_journal(path, json.dumps(HEADER)))
+
+
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     """The journal of a finished solve, with a record for each task."""
@@ -36,21 +40,21 @@ def path(tmp_path, monkeypatch):
     return tmp_path / FILE_NAME
 
 
-def test_a_flipped_bit_is_refused_or_worked_out_again(path):
+def test_a_flipped_bit_costs_one_record_and_lets_no_other_solve_in(path):
     data, rng = path.read_bytes(), random.Random(14)
     head = len(MAGIC) + 8 + len(json.dumps(HEADER))
-    assert len(data) > head + 500
-    for place in [*range(head + 12), *rng.sample(range(head, len(data)), 40)]:
+    records = len(records_in(path))
+    assert records > 5
+    for place in [*range(len(MAGIC), head + 12, 5), *rng.sample(range(head, len(data)), 30)]:
         damaged, notes = bytearray(data), []
         damaged[place] ^= 1 << rng.randrange(8)
         path.write_bytes(damaged)
-        if place < head:
-            with pytest.raises(InputError, match="damaged at its start"):
-                solve(path.parent)
-            assert path.read_bytes() == damaged
-        else:
-            assert solve(path.parent, notify=notes.append, budget=10**6) == oracle.scores(MOVES, 5, 4)
-            assert "is damaged or cut short" in notes[0]
+        with pytest.raises(InputError, match=f"is for {MOVES}|damaged at its start"):
+            solve(path.parent, Position("3315", 5, 4))
+        assert path.read_bytes() == damaged
+        assert solve(path.parent, notify=notes.append, budget=10**6) == oracle.scores(MOVES, 5, 4)
+        assert "was damaged, and is kept" in notes[0]
+        assert len(records_in(path)) >= records - 1
 
 
 def test_a_journal_that_is_cut_at_any_byte_resumes(path):

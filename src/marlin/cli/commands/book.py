@@ -11,14 +11,12 @@ import click
 from marlin.book import Book, shipped_book
 from marlin.cli.failures import warn
 from marlin.cli.jobs import JobProgress, scheduler_option
-from marlin.cli.options import Settings, rules_options, threads_option
+from marlin.cli.options import rules_options, threads_option
 from marlin.errors import BookError
 from marlin.solver import Solver
+from marlin.solver.settings import Settings
 
 _SAMPLE_RUN = 20
-
-# Every searching command takes it; these two always search without a book.
-_no_book_option = click.option("--no-book", is_flag=True, hidden=True, expose_value=False)
 
 
 def _book_argument(command: Callable[..., None]) -> Callable[..., None]:
@@ -56,7 +54,6 @@ def command() -> None:
 )
 @scheduler_option
 @click.option("--book", "-b", "seed", metavar="FILE", help="Take over the scores that this book holds.")
-@_no_book_option
 @click.option("--snapshot", metavar="FILE", help="Solve nothing: write the work so far as a partial book.")
 @click.option("--force", is_flag=True, help="Replace an output that this build cannot carry on from.")
 def build(
@@ -115,7 +112,6 @@ def info(book: Book) -> None:
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the sample.")
 @threads_option
 @click.option("--table-mb", type=click.IntRange(min=1), metavar="MB", help="Size of the transposition table.")
-@_no_book_option
 def verify(book: Book, sample: int, seed: int, threads: int | None, table_mb: int | None) -> None:
     """Check a book: every score against its children's, and a sample against a search."""
     from marlin.books.audit import Audit

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from marlin.certificate.check import MAGIC
+from marlin.certificate.check import MAX_BYTES, InvalidProof, parse
 from marlin.cli.jobs import JobProgress
-from marlin.cli.options import SECONDS, Settings, position_argument, solver_options
+from marlin.cli.options import SECONDS, position_argument, solver_options
 from marlin.errors import InputError
 from marlin.frontier.proving.run import Proving
 from marlin.position import Position
-from marlin.system.writing import replacing
+from marlin.solver.settings import Settings
+from marlin.system.writing import check_output, saving
 
 
 @click.command()
@@ -24,7 +25,7 @@ from marlin.system.writing import replacing
     help="The file to write.",
 )
 @click.option("--time-limit", type=SECONDS, help="Give up after so long, and write nothing.")
-@click.option("--force", is_flag=True, help="Replace FILE even if it is not a proof.")
+@click.option("--force", is_flag=True, help="Replace FILE even if it is no proof of this position.")
 @position_argument()
 @solver_options
 def command(
@@ -35,25 +36,35 @@ def command(
     POS is in any notation, and "" is the empty board. `marlin check FILE` verifies the proof,
     and `marlin play --proof FILE` plays it.
     """
-    _require_writable(output, force)
+    _require_writable(output, position, force)
     try:
         with JobProgress("Proving") as bar:
             claim, data = Proving(position, settings.solver(), time_limit, bar).run()
-        with replacing(output) as file:
+        with saving(output, force=force or _is_replaceable(output, position)) as file:
             file.write(data)
     except KeyboardInterrupt:
         raise KeyboardInterrupt("no proof was written") from None
     print(f"Proven: {claim} ({len(data):,} bytes)")
 
 
-def _require_writable(output: Path, force: bool) -> None:
+def _require_writable(output: Path, position: Position, force: bool) -> None:
     """Refuse before the work what would fail after it, or destroy something."""
-    if str(output) == "-" or (output.exists() and not output.is_file()):
-        raise InputError(f"{output} is not an ordinary file, which a proof must be written to")
-    folder = Path(os.path.realpath(output)).parent
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+    if str(output) == "-":
+        raise InputError("A proof is written to a file, not to standard output")
+    check_output(output, force or _is_replaceable(output, position))
+    if not os.access(Path(os.path.realpath(output)).parent, os.W_OK):
         raise InputError(f"{output}: Its folder does not exist or cannot be written")
-    if output.exists() and not force:
-        with output.open("rb") as file:
-            if file.read(len(MAGIC)) not in (b"", MAGIC.encode()):
-                raise InputError(f"{output} exists and is not a proof: --force replaces it")
+
+
+def _is_replaceable(output: Path, position: Position) -> bool:
+    """Whether a file is empty, or a proof of this same position."""
+    if not output.is_file():
+        return False
+    with output.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        claim, _ = parse(data)
+    except InvalidProof:
+        return not data
+    rules = claim.width, claim.height, claim.connect, claim.cylinder
+    return rules == position.rules and claim.moves == position.moves

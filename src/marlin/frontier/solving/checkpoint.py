@@ -58,13 +58,13 @@ class Checkpoint(Memory):
 
     def __init__(self, folder: Path, position: Position, notify: Callable[[str], None]) -> None:
         super().__init__(position)
-        self._folder, self._position, self._notify = folder, position, notify
+        self._folder, self._position = folder, position
         if folder.exists() and not folder.is_dir():
             raise InputError(f"The checkpoint {folder} is a file, not a folder")
         folder.mkdir(parents=True, exist_ok=True)
         job = {"job": "solve", "version": VERSION, "rules": str(position.rules), "moves": position.moves}
         self.journal = Journal(
-            folder / FILE_NAME, json.dumps(job), differs=self._admit, damaged=self._damaged
+            folder / FILE_NAME, json.dumps(job), differs=self._admit, notify=notify, independent=True
         )
         self._appended = 0
         try:
@@ -98,10 +98,9 @@ class Checkpoint(Memory):
         self._appended += len(record)
 
     def _snapshot(self, kept: int) -> Iterator[bytes]:
-        """The most valuable comes first, as reading ends at damage."""
         reports, findings = self.tree.prune([self.root, *self.children.values()]), self.library.thin(kept)
         yield self._record(reports, findings[:0])
-        findings = findings[np.argsort(~findings["work"], kind="stable")]
+        findings = findings[np.argsort(~findings["work"], kind="stable")]  # the costliest first
         for start in range(0, len(findings), _RECORD_FINDINGS):
             yield self._record([], findings[start : start + _RECORD_FINDINGS])
 
@@ -146,14 +145,6 @@ class Checkpoint(Memory):
         if mine + occupied not in geometry.keys(*self.root.board):
             there, here = (position.moves or "the empty board" for position in (theirs, self._position))
             raise InputError(f"{where} is for {there}, not {here}: choose another folder")
-
-    def _damaged(self, sound: int, size: int) -> None:
-        path = self._folder / FILE_NAME
-        if not sound:
-            raise InputError(f"{path} is damaged at its start, or is no checkpoint: remove it to start again")
-        self._notify(
-            f"{path} is damaged or cut short after byte {sound:,} of {size:,}: that work is done again"
-        )
 
 
 def _report(board: list[int], bounds: list[int], nodes: int, splits: list[Any]) -> Report:
