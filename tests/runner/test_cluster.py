@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 
 import fatal_jobs
 import pytest
@@ -75,9 +76,31 @@ def test_a_missing_extra_is_named(monkeypatch):
         list(Workers(scheduler="unused").run(int, ["1"]))
 
 
-def test_a_worker_of_another_version_is_refused():
-    with pytest.raises(MarlinError, match=r"this machine has 0\.1"):
-        cluster_module.run_task("0.1", int, "1")
+def test_an_edition_tells_any_change_of_the_source_but_not_of_its_place_or_line_ends(tmp_path):
+    def edition(folder, text):
+        (tmp_path / folder / "inner").mkdir(parents=True)
+        (tmp_path / folder / "inner" / "rule.py").write_bytes(text)
+        return cluster_module.edition_of(tmp_path / folder)
+
+    assert edition("a", b"x = 1\n") == edition("b", b"x = 1\r\n") != edition("c", b"x = 2\n")
+
+
+def test_the_tasks_of_a_paused_worker_go_to_the_others(cluster):
+    notes = []
+    with cluster.client() as client:
+
+        def tasks():
+            yield from [0.5] * 8
+            while not all(client.processing().values()):
+                time.sleep(0.01)
+            cluster.pause(1)
+
+        assert (
+            len(list(Workers(None, cluster.address, notes.append).run(time.sleep, tasks(), ordered=True)))
+            == 8
+        )
+    assert len(notes) == 1
+    assert "Dask has paused the worker" in notes[0]
 
 
 WITHOUT_MARLIN = """

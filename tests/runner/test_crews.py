@@ -50,7 +50,7 @@ def test_workers_that_all_die_on_their_first_task_end_the_job():
         def processes(self):
             return {str(self.born): 1}
 
-        def submit(self, task, process):
+        def submit(self, order, process):
             self.born += 1
             return Future()
 

@@ -1,16 +1,18 @@
-"""Workers for a job whose next task depends on the last result, and on which worker is to run it."""
+"""The one way to run, watch and cancel tasks, wherever the workers are."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+import os
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
+from itertools import count, islice
 from typing import Any, NamedTuple, Protocol
-from uuid import uuid4
 
 from marlin.errors import MarlinError
-from marlin.system.locks import ProcessLock
+from marlin.runner.orders import Start
 
+POLL_SECONDS = 0.1
+"""No wait is longer, so that Ctrl-C is seen on every platform and new workers get tasks."""
 _MOST_LOSSES = 4
 
 
@@ -21,36 +23,29 @@ class Seat(NamedTuple):
     thread: int
 
 
-class Steered(Protocol):
-    """A job that can be stopped task by task. It is pickled for a cluster."""
-
-    def __call__(self, task: Any, begun: Callable[[Callable[[], None]], None], /) -> Any:
-        """Run a task. Give `begun` a function that makes it return soon."""
-
-    def prepare(self) -> None:
-        """Do the slow set-up that this process's threads will share."""
+ANYWHERE = ""
+"""The process of a seat whose task may run in any."""
 
 
-class SeatedPool(Protocol):
-    """A pool whose processes can be addressed one by one."""
+class Pool(Protocol):
+    """Somewhere to run the tasks of one job. No method waits for another machine."""
 
     def processes(self) -> dict[str, int]:
-        """The threads of each process, as of now."""
+        """The threads of each process that can work, as of now."""
 
-    def submit(self, task: Any, process: str) -> Future[Any]: ...
+    def submit(self, order: Start, process: str) -> Future[Any]: ...
 
-    def tell(self, message: Any, process: str) -> None:
-        """Have the job called in a process at once, beside its tasks. No answer is awaited."""
+    def cancel(self, ticket: str, process: str) -> None:
+        """Make a task end soon."""
 
-    def result(self, future: Future[Any]) -> Any: ...
-
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Stop the tasks that have not finished, and abandon them."""
 
 
 class Crew:
-    """Runs each task at the seat that is named for it."""
+    """The tasks of one job that are under way."""
 
-    def __init__(self, pool: SeatedPool) -> None:
+    def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._running: dict[Seat, tuple[str, Future[Any]]] = {}
         self._cancelled: set[Seat] = set()
@@ -60,7 +55,9 @@ class Crew:
     def seats(self) -> Sequence[Seat]:
         """Every seat, busy or not. They come and go with the workers."""
         return [
-            Seat(name, thread) for name, count in self._pool.processes().items() for thread in range(count)
+            Seat(name, thread)
+            for name, threads in self._pool.processes().items()
+            for thread in range(threads)
         ]
 
     @property
@@ -70,14 +67,14 @@ class Crew:
 
     def start(self, seat: Seat, task: Any) -> None:
         """Begin a task at a free seat."""
-        ticket = uuid4().hex
-        self._running[seat] = ticket, self._pool.submit(_Start(ticket, task), seat.process)
+        ticket = os.urandom(16).hex()
+        self._running[seat] = ticket, self._pool.submit(Start(ticket, task), seat.process)
 
     def cancel(self, seat: Seat) -> None:
         """Make a seat's task return soon, with what it has."""
         if seat not in self._cancelled:
             self._cancelled.add(seat)
-            self._pool.tell(_Cancel(self._running[seat][0]), seat.process)
+            self._pool.cancel(self._running[seat][0], seat.process)
 
     def cancel_all(self) -> None:
         """Make every task return soon."""
@@ -85,23 +82,18 @@ class Crew:
             self.cancel(seat)
 
     def finished(self, seconds: float) -> list[tuple[Seat, Any]]:
-        """The results that are in, after at most so long a wait for one. None if the worker died."""
-        futures = [future for _, future in self._running.values()]
-        wait(futures or [Future[Any]()], seconds, FIRST_COMPLETED)
+        """The results that are in, after at most so long a wait for one. None if the worker is lost."""
+        self._wait(self.busy, seconds)
         alive, results, stillborn = self._pool.processes(), [], set()
         for seat, (_, future) in list(self._running.items()):
             if future.done():
-                results.append((seat, self._pool.result(future)))
+                results.append((seat, self._vacate(seat).result()))
                 self._proven.add(seat.process)
                 self._losses = 0
             elif seat.process not in alive:
-                future.cancel()
+                self._vacate(seat).cancel()
                 results.append((seat, None))
                 stillborn |= {seat.process} - self._proven
-            else:
-                continue
-            del self._running[seat]
-            self._cancelled.discard(seat)
         self._losses += bool(stillborn)
         if self._losses >= _MOST_LOSSES:
             raise MarlinError(
@@ -109,52 +101,27 @@ class Crew:
             )
         return results
 
+    def results(self, tasks: Iterator[Any], ordered: bool) -> Iterator[Any]:
+        """Run tasks wherever there is room, and yield the results as they come or in the tasks' order."""
+        ahead = 8 if ordered else 2  # in order, one slow task holds back the results behind it
+        numbers = count()
+        while True:
+            room = ahead * max(1, sum(self._pool.processes().values())) - len(self.busy)
+            for task in islice(tasks, max(room, 0)):
+                self.start(Seat(ANYWHERE, next(numbers)), task)
+            if not (awaited := list(islice(self.busy, 1 if ordered else None))):
+                return
+            for seat in self._wait(awaited, POLL_SECONDS):
+                yield self._vacate(seat).result()
+
     def close(self) -> None:
         """Stop the tasks that have not finished, and abandon them."""
-        with suppress(MarlinError):
-            self.cancel_all()
         self._pool.close()
 
+    def _wait(self, seats: Collection[Seat], seconds: float) -> list[Seat]:
+        futures = {self._running[seat][1]: seat for seat in seats}
+        return [futures[done] for done in wait(futures or [Future[Any]()], seconds, FIRST_COMPLETED).done]
 
-class _Start(NamedTuple):
-    ticket: str
-    task: Any
-
-
-class _Cancel(NamedTuple):
-    ticket: str
-
-
-class Ticketed(NamedTuple):
-    """A steered job as a plain one, which takes a crew's orders."""
-
-    job: Steered
-
-    def __call__(self, order: _Start | _Cancel, /) -> Any:
-        if isinstance(order, _Cancel):
-            return _meet(order.ticket, None)
-        try:
-            return self.job(order.task, lambda stop: _meet(order.ticket, stop))
-        finally:
-            with _lock():
-                _tickets.pop(order.ticket, None)
-
-    def prepare(self) -> None:
-        self.job.prepare()
-
-    def stop(self) -> None:
-        """The crew has cancelled each task by then."""
-
-
-_tickets: dict[str, Callable[[], None] | None] = {}
-"""How to stop each task in this process. None for one whose cancellation arrived first."""
-_lock = ProcessLock()
-
-
-def _meet(ticket: str, stop: Callable[[], None] | None) -> None:
-    """Stop a task once it has begun and been cancelled, in either order."""
-    with _lock():
-        if ticket not in _tickets:
-            _tickets[ticket] = stop
-        elif stop := stop or _tickets[ticket]:
-            stop()
+    def _vacate(self, seat: Seat) -> Future[Any]:
+        self._cancelled.discard(seat)
+        return self._running.pop(seat)[1]

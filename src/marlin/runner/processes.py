@@ -13,13 +13,15 @@ from queue import SimpleQueue
 from typing import Any
 
 from marlin.errors import MarlinError
+from marlin.runner.crews import ANYWHERE
+from marlin.runner.orders import Start, Steered
 from marlin.system.children import APART
 
 
 class Processes:
     """Each process has a pickled copy of the job. It ends with its input, so it cannot outlive this one."""
 
-    def __init__(self, job: Any, count: int) -> None:
+    def __init__(self, job: Steered, count: int) -> None:
         pickled = pickle.dumps(job)
         self._executor = ThreadPoolExecutor(count, "marlin-batch")
         self._idle: SimpleQueue[tuple[subprocess.Popen[bytes], bytes]] = SimpleQueue()
@@ -36,14 +38,14 @@ class Processes:
         for process in self._processes:
             self._idle.put((process, pickled))
 
-    def capacity(self) -> int:
-        return len(self._processes)
+    def processes(self) -> dict[str, int]:
+        return {ANYWHERE: len(self._processes)}
 
-    def submit(self, task: Any) -> Future[Any]:
-        return self._executor.submit(self._run, task)
+    def submit(self, order: Start, process: str) -> Future[Any]:
+        return self._executor.submit(self._run, order)
 
-    def result(self, future: Future[Any]) -> Any:
-        return future.result()
+    def cancel(self, ticket: str, process: str) -> None:
+        """A process hears nothing while it works: its task runs to the end, or until `close`."""
 
     def close(self) -> None:
         for process in self._processes:
@@ -53,11 +55,11 @@ class Processes:
             with suppress(OSError), process:
                 pass
 
-    def _run(self, task: Any) -> Any:
+    def _run(self, order: Start) -> Any:
         process, unsent = self._idle.get()
         assert process.stdin and process.stdout
         try:
-            process.stdin.write(unsent + pickle.dumps(task))
+            process.stdin.write(unsent + pickle.dumps(order))
             process.stdin.flush()
             result, error = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -74,9 +76,9 @@ def _serve() -> None:
     sys.stdout = sys.stderr
     job = pickle.load(tasks)
     while True:
-        task = pickle.load(tasks)
+        order = pickle.load(tasks)
         try:
-            pickle.dump((job(task), None), results)
+            pickle.dump((order.carry_out(job), None), results)
         except MarlinError as error:
             pickle.dump((None, error), results)
         results.flush()

@@ -94,7 +94,8 @@ class Request(NamedTuple):
             solve = LongSolve(checkpoint, crew, self.budgets, self.time_limit)
             try:
                 for column, goal in goals.items():
-                    solve.settle(goal, self._window, partial(progress, column))
+                    if not solve.settle(goal, self._window, partial(progress, column)):
+                        break
             except KeyboardInterrupt:
                 for result in solve.interrupt():
                     checkpoint.keep(result.report, result.findings)
