@@ -29,7 +29,7 @@ def test_text_has_the_moves_a_chart_and_a_summary(tmp_path):
 
 def test_without_time_the_open_moves_are_marked():
     out, _, status = marlin("review", "4433221", "--size", "9x7", "--time-limit", "0")
-    assert status == 0 and "not proven" in out and "Makes four in a row on a1" in out
+    assert status == 0 and "not proven" in out and "Column 1 makes four in a row on a1" in out
     assert "  draw +??" in out and "raise --time-limit" in out
 
 
@@ -58,4 +58,4 @@ def test_a_link_brings_its_rules():
     review = json.loads(marlin("review", link, "--json", "--threads", 1).out)
     assert (review["size"], review["connect"], review["cylinder"], review["result"]) == (*rules, "1-0")
     out = marlin("review", "11223", "--connect", 3, *SMALL).out
-    assert "Three in a row wins." in out and "Makes three in a row on c1." in out
+    assert "Three in a row wins." in out and "Column 3 makes three in a row on c1." in out

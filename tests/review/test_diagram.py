@@ -14,5 +14,5 @@ def test_the_manual_has_the_pictures_that_marlin_draws():
 
 def test_a_line_is_numbered_up_to_its_double_threat():
     (move,) = review_game(Position("44331"), Solver(threads=1), start=4).moves
-    position, labels = diagram_of(move.position, move)
+    position, labels = diagram_of(move.position, move.why)
     assert (position.moves, labels) == ("443352", {(4, 0): "1", (1, 0): "2", (5, 0): "*"})

@@ -7,7 +7,8 @@ import pytest
 
 from marlin import Bounds, Estimate, Position, Solver
 from marlin.cli.review_text import review_text
-from marlin.review import review_game, searches
+from marlin.review import review_game
+from marlin.system import clock
 
 GAME = Position("4455667", 9, 7)
 
@@ -39,7 +40,7 @@ class Opinionated(Solver):
 @pytest.fixture
 def solver(monkeypatch):
     made = Opinionated()
-    monkeypatch.setattr(searches, "monotonic", lambda: made.now)
+    monkeypatch.setattr(clock, "monotonic", lambda: made.now)
     return made
 
 

@@ -4,12 +4,13 @@ import json
 import pickle
 import re
 import threading
-from functools import partial
+from functools import partial, reduce
 from random import Random
 from typing import get_args
 
 import oracle
 import pytest
+from review.games import OracleSolver, careless_game, sign
 from strategies import (
     by_rule,
     can_force,
@@ -25,20 +26,12 @@ from strategies import (
 from marlin import Bounds, InputError, Position, Rules, Solver
 from marlin.book import shipped_book
 from marlin.review import review_game
-from marlin.review.report import MISTAKES, Motif
+from marlin.review.mistakes import Mistake
+from marlin.review.report import MISTAKES, Kind, Motif
+from marlin.review.searches import Searches
 
 RARE = [("355533312211", 5, 4), ("1355553221212", 5, 4), ("113215124224", 5, 4), ("5324431545542", 5, 4)]
 """Games whose last move has a motif that random games seldom show."""
-
-
-def careless_game(rng, rules, start):
-    """A game that goes on from a random opening, by a mix of good moves and random ones."""
-    position = Position(oracle.random_game(rng, start, *rules), *rules)
-    while not position.is_over:
-        scores = oracle.scores(position.moves, *rules)
-        good = [column for column in position.legal_moves if scores[column] >= 0]
-        position = position.play(rng.choice(good if good and rng.random() < 0.5 else position.legal_moves))
-    return position
 
 
 @pytest.fixture(scope="module")
@@ -154,9 +147,15 @@ def attack_holds(case):
         if not case.winning_cells(after, me)
     )
     return (
-        can_force(quiet, case.rules, me) == ("threatens a forcing sequence" in case.move.reason)
+        can_force(quiet, case.rules, me) == ("threatens a forcing sequence" in own_text(case.move))
         and -oracle.board_score(quiet, *case.rules[1:]) >= (len(board) * case.height + 2 - last) // 2
     )
+
+
+def own_text(move):
+    """The reason without the other half of a win turned into a loss."""
+    others = [half.text for half in (move.why.missed, move.why.allowed) if half and half[1:] != move.why[1:]]
+    return reduce(lambda text, other: text.replace(other, ""), others, move.reason)
 
 
 def rule_holds(case, row=None):
@@ -166,7 +165,13 @@ def rule_holds(case, row=None):
     if row is not None:
         assert any(cell[1] % 2 == row and case.is_threat(end, cell, mover(board)) for cell in case.cells)
     assert all(cell in move.reason for cell in (*move.held, *map("-".join, move.pairs)))
-    promised = int("zugzwang" in move.reason)
+    if row is not None:
+        threats = map(
+            cell_of, re.findall(r"threat on (\w+)", own_text(move).partition(" is a losing move")[0])
+        )
+        gates = re.search(r", so ([\w ]+) is a losing move", own_text(move))[1].split(" or ")
+        assert {(column, row + 1) for column, row in map(cell_of, gates)} <= set(threats)
+    promised = int("zugzwang" in own_text(move))
     return (
         by_rule(end, case.rules, pairs, list(map(cell_of, move.held)), spare=any) >= promised
         and scores_of(board, case.rules)[line[0]] >= promised
@@ -201,10 +206,6 @@ def undercut_holds(case):
     )
 
 
-def sign(score):
-    return (score > 0) - (score < 0)
-
-
 def only_move_holds(case):
     outcomes = [(score > 0) - (score < 0) for score in case.scores if score is not None]
     return case.score == case.best and outcomes.count(max(outcomes)) == 1
@@ -225,7 +226,7 @@ FACTS = {
         case.cells == case.winning_cells(case.board, case.me) and landing(case) not in case.cells
     ),
     "missed block": lambda case: (
-        case.cells == case.winning_cells(case.board, case.enemy)
+        case.cells[0] in case.winning_cells(case.board, case.enemy)
         and case.cells[0] in case.winning_cells(case.after, case.enemy)
     ),
     "under a threat": lambda case: (
@@ -262,30 +263,14 @@ FACTS = {
 }
 
 
-@pytest.mark.parametrize("motif", get_args(Motif))
+@pytest.mark.parametrize("motif", sorted({*get_args(Motif)} - {*get_args(Kind)} | {"double threat"}))
 def test_each_kind_of_reason(cases, motif):
     examples = [case for case in cases if case.move.why.motif == motif]
     assert examples
     for case in examples:
         assert FACTS[motif](case), case.move
         assert all(cell in case.move.reason for cell in case.move.why.cells)
-
-
-class OracleSolver:
-    """Answers under any rules without a kernel."""
-
-    def move_bounds(self, position, **limits):
-        scores = oracle.scores(position.moves, *position.rules)
-        return tuple(None if score is None else Bounds(score, score) for score in scores)
-
-    def solve(self, position, **limits):
-        return sign(oracle.score(position.moves, *position.rules))
-
-    def best_line(self, position, **limits):
-        if position.is_over:
-            return ()
-        column = max(position.legal_moves, key=oracle.scores(position.moves, *position.rules).__getitem__)
-        return (column, *self.best_line(position.play(column)))
+        assert f"column {oracle.NAMES[case.rules.width > 9][case.move.column]}" in case.move.reason.lower()
 
 
 @pytest.mark.parametrize("games", [6, pytest.param(150, marks=pytest.mark.slow)])
@@ -312,6 +297,46 @@ def test_reasons_hold_under_other_rules(rules, start, word, games):
             assert not move.why.motif or FACTS[move.why.motif](Case(move)), move
             motifs.add(move.why.motif)
     assert len(motifs) > 3
+
+
+def test_each_half_of_a_win_turned_into_a_loss_holds(cases):
+    motifs = set()
+    for case in cases:
+        move, missed, allowed = case.move, case.move.why.missed, case.move.why.allowed
+        assert bool(missed) == bool(allowed) == (case.best > 0 > case.score)
+        if missed:
+            assert missed.motif == "spoiled threat" or case.scores[missed.line[0]] > 0
+            assert allowed.line[0] == move.column
+            for half in (missed, allowed):
+                assert FACTS[half.motif](Case(move._replace(why=half))), (move, half)
+                assert (half.leads_to or half).cells and (half.leads_to or half).text in move.reason
+                motifs.add(half.motif)
+            assert (
+                move.to_dict()["missed"] == missed.to_dict() != move.to_dict()["allowed"] == allowed.to_dict()
+            )
+    assert {"line", "missed win", "missed block", "missed odd threat", "allowed forcing sequence"} <= motifs
+
+
+def test_a_win_by_threats_is_named_only_if_it_accounts_for_the_difference(cases):
+    """A win that is no sooner than what its player would have had anyway explains nothing."""
+    checked = set()
+    for case in cases:
+        verb, _, kind = str(case.move.why.motif).partition(" ")
+        if verb in ("missed", "allowed") and kind in ("double threat", "forcing sequence", "attack"):
+            end = case.move.position.ply + len(case.line)
+            score = (case.rules.width * case.height + 2 - end) // 2
+            assert score > (case.score if verb == "missed" else -case.best), case.move
+            checked.add((verb, case.move.verdict))
+    assert {("missed", "slower win"), ("allowed", "faster loss")} <= checked
+
+
+def test_what_a_move_allows_gives_no_better_move_away(cases, solver):
+    for case in cases:
+        if (move := case.move).better_moves:
+            allowed = Mistake(move.position, move.column, move.bounds, Searches(solver)).allowed()
+            named = set(re.findall(r"[Cc]olumn (\w)\b", allowed.text))
+            assert named == {move.position.play(move.column).moves[-1]} and allowed.line[0] == move.column
+            assert FACTS[allowed.motif](Case(move._replace(why=allowed))), (move, allowed)
 
 
 def test_every_mistake_has_a_motif(cases):

@@ -8,12 +8,14 @@ from rich.text import Text
 from marlin.cli.display import DISC_STYLES
 from marlin.game.cells import column_names
 from marlin.game.score import sign
+from marlin.position import Position
 from marlin.protocol.replies import span
-from marlin.review import Review, ReviewedMove
+from marlin.review import Advice, Reason, Review, ReviewedMove
 from marlin.review.diagram import PAIR_LETTERS, Diagram, diagram_of
+from marlin.review.ideas import NOUNS
 from marlin.review.report import MISTAKES, OUTCOME_CHANGES, changes_outcome
 from marlin.review.summary import PHASE_NAMES, Summary
-from marlin.review.words import played, rules_in_words
+from marlin.review.words import column_name, played, rules_in_words, side
 
 CHART_ROWS = 4
 """The height of each half of the chart."""
@@ -37,10 +39,18 @@ def review_text(review: Review) -> Text:
     estimate = f"{'Estimate':16}" * estimated
     header = Text(f"Move  Column  {'Score':>7}  {estimate}{'Verdict':18}  {'Better':8}  Reason", "bold")
     table = [header, *(_move_line(move, estimated) for move in review.moves), *[Text(_ESTIMATES)] * estimated]
-    pictures = [line for move in review.moves if _is_drawn(move, review) for line in _picture(move)]
+    pictures = [line for move in review.moves if changes_outcome(move) for line in _pictures(move)]
     lines = [*table, *pictures, Text(), *_chart(review), Text()]
     rules = [Text(rules_in_words(review.game)), Text()] * review.game.rules.is_variant
     return Text("\n").join([*rules, *lines, *_summary(review)])
+
+
+def advice_text(advice: Advice) -> Text:
+    """Why the best move is best, with a diagram if that takes more than the move to see."""
+    picture = (
+        _picture("Diagram", advice.position, advice.why) if advice.why.motif not in ("win", "block") else []
+    )
+    return Text("\n").join([Text(advice.reason), *picture])
 
 
 def diagram_text(diagram: Diagram) -> Text:
@@ -64,6 +74,7 @@ def diagram_text(diagram: Diagram) -> Text:
     )
     key = {
         "1": f"the moves in order, {'.XO'[starter]} first",
+        "x" if "x" in used else "o": "a later move: x for X, o for O",
         "*": "decides the game",
         "+": "got by following up",
         PAIR_LETTERS[0]: "a pair for each letter",
@@ -96,16 +107,21 @@ def summary_text(summary: Summary) -> Text:
     return Text("\n").join(lines)
 
 
-def _is_drawn(move: ReviewedMove, review: Review) -> bool:
-    return changes_outcome(move) and (
-        move.why.motif not in (None, "line") or move.number == review.deciding_move
-    )
+def _pictures(move: ReviewedMove) -> list[Text]:
+    """One for each half of a win turned into a loss, and for the move's own motif if that is neither."""
+    reasons = {(why.motif, why.line): why for why in (move.why.missed, move.why.allowed, move.why) if why}
+    return [line for why in reasons.values() for line in _picture(f"Move {move.number}", move.position, why)]
 
 
-def _picture(move: ReviewedMove) -> list[Text]:
-    line = played(move.position, move.why.line).moves
-    title = Text.assemble((f"Move {move.number}: {move.why.motif or 'line'}", "bold"), f" ({line})")
-    return [Text(), title, diagram_text(diagram_of(move.position, move))]
+def _picture(name: str, position: Position, why: Reason) -> list[Text]:
+    shown, title = why.leads_to or why, str(why.motif)
+    if shown.motif in (None, "line"):
+        return []
+    if goal := why.leads_to:
+        column = column_name(position, goal.line[0])
+        title = f"best play from column {column} leads to {NOUNS[goal.motif]} for {side(goal.player)}"
+    heading = Text.assemble((f"{name}: {title}", "bold"), f" ({played(position, shown.line).moves})")
+    return [Text(), heading, diagram_text(diagram_of(position, shown))]
 
 
 def _label(move: ReviewedMove) -> str:

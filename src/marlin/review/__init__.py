@@ -1,24 +1,36 @@
 """Reviewing a game: a verdict on every move, the better moves, and why."""
 
 from marlin.errors import InputError
-from marlin.game.cells import column_names
 from marlin.game.score import Bounds, sign
 from marlin.position import Position
-from marlin.review.facts import is_forced
+from marlin.review.advice import Advice, explain_best
+from marlin.review.facts import is_forced, last_column
 from marlin.review.reasons import explain
 from marlin.review.report import (
+    Destination,
     EstimatedMove,
     Estimates,
+    Reason,
     Review,
     ReviewedMove,
     Verdict,
     best_columns,
     best_of,
 )
+from marlin.review.results import Result
 from marlin.review.searches import Searches
 from marlin.solver import OnProgress, Solver, StopSignal
 
-__all__ = ["Review", "ReviewedMove", "review_game"]
+__all__ = [
+    "Advice",
+    "Destination",
+    "Reason",
+    "Result",
+    "Review",
+    "ReviewedMove",
+    "explain_best",
+    "review_game",
+]
 
 
 def review_game(
@@ -43,7 +55,7 @@ def review_game(
     moves: list[ReviewedMove] = []
     position = game
     while position.ply > max(start, 0):
-        column, position = column_names(game.width).index(position.moves[-1]), position.undo()
+        column, position = last_column(position), position.undo()
         columns, guesses = searches.estimate(position)
         if moves:
             columns = _narrowed(columns, column, -best_of(moves[-1].bounds))

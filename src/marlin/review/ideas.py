@@ -1,7 +1,7 @@
 """A plan as a person would learn it: its name, its words, and the cells to draw."""
 
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from marlin.game.cells import each, is_odd, names
 from marlin.position import Position, bitboards
@@ -9,17 +9,8 @@ from marlin.review.facts import double_threat
 from marlin.review.forcing import forcing_line
 from marlin.review.pairing import Pairing
 from marlin.review.plans import Plan
-from marlin.review.words import both, landings, listed, number, played, side, steps
-
-Kind = Literal[
-    "double threat",
-    "forcing sequence",
-    "attack",
-    "odd threat",
-    "even threat",
-    "follow-up",
-    "pairing",
-]
+from marlin.review.report import Kind, Motif, Reason
+from marlin.review.words import both, landings, listed, number, played, side, steps, threats_in_words
 
 NOUNS: dict[Kind, str] = {
     "double threat": "a double threat",
@@ -41,6 +32,11 @@ class Idea(NamedTuple):
     line: tuple[int, ...]
     pairs: tuple[tuple[str, ...], ...] = ()
     held: tuple[str, ...] = ()
+
+    def as_reason(self, lead: str, motif: Motif, *before: int) -> Reason:
+        """The idea as a reason that opens with `lead`, and whose line starts so many moves earlier."""
+        reason = Reason(f"{lead} {self.text}", motif, self.cells, (*before, *self.line))
+        return reason.having(pairs=self.pairs, held=self.held)
 
 
 def idea_of(position: Position, plan: Plan) -> Idea:
@@ -118,10 +114,6 @@ def _rules(position: Position, pairing: Pairing) -> str:
     guard = guard if duties else f"{opponent} has no {four} to make."
     left = pairing.waiting.bit_count()
     if pairing.threats:
-        threats = [
-            f"an {'odd' if is_odd(geometry, threat) else 'even'} threat on {names(geometry, threat)[0]}"
-            for threat in each(pairing.threats)
-        ]
         gates = listed(names(geometry, pairing.threats >> 1), "or")
         rest = (
             f"The {left} other moves are an even number, so {me} gets the last"
@@ -129,8 +121,8 @@ def _rules(position: Position, pairing: Pairing) -> str:
             else "No other is left"
         )
         return (
-            f"{me} has {listed(threats)}, so {gates} is a losing move for {opponent}. "
-            f"{rest}, and {opponent} must give way (zugzwang). {guard}"
+            f"{me} has {threats_in_words(geometry, pairing.threats)}, so {gates} is a losing move for "
+            f"{opponent}. {rest}, and {opponent} must give way (zugzwang). {guard}"
         )
     if pairing.four:
         return (

@@ -2,30 +2,28 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from marlin.game.cells import each, names, place
-from marlin.game.phases import phase_at
 from marlin.game.score import Bounds, sign, win_score
 from marlin.position import Position, bitboards
-from marlin.review.facts import landing_cell, threats, wins_at_once
+from marlin.review.destinations import CAVEAT, line_reason
+from marlin.review.facts import above, landing_cell, threats, wins_at_once
 from marlin.review.ideas import NOUNS, Idea, idea_of
-from marlin.review.plans import Aim, Plan, Planner, columns_scoring, quickest_win
-from marlin.review.report import Motif, PairedReason, Reason, best_of
+from marlin.review.plans import Aim, Plan, columns_scoring, planner_for, quickest_win
+from marlin.review.report import Motif, Reason, best_of
+from marlin.review.results import clause
 from marlin.review.searches import Searches
-from marlin.review.words import column_name, listed, result, side, steps
+from marlin.review.words import column_name, listed, side
 
-SHOWN_MOVES = 8
-"""The text shows so many moves of a best line. `Reason.line` holds them all."""
-
-EFFORT, OPENING_EFFORT = 1200, 60
-"""The positions in which to look for a pairing. In the opening there seldom is one."""
+_Half = Literal["missed", "allowed"]
+"""What the player had before the move, or what the opponent has after it."""
 
 
 class _Lead(NamedTuple):
     """Where to look for a plan: among the moves passed over, or among the opponent's replies."""
 
-    position: Position
+    half: _Half
     columns: list[int]
     aim: Aim
 
@@ -38,112 +36,139 @@ class Mistake:
     ) -> None:
         self._position, self._column, self._columns, self._searches = position, column, columns, searches
         self._after, self._cell = position.play(column), landing_cell(position, column)
+        self._starts: dict[_Half, Position] = {"missed": position, "allowed": self._after}
         self._played, self._best = cast(Bounds, columns[column]), best_of(columns)
+        self._turns = sign(self._played.upper) < sign(self._best.lower)
         self._better = columns_scoring(position, columns, self._played.upper + 1)
         self._me, self._opponent = side(position.player), side(3 - position.player)
+        self._name = f"Column {column_name(position, column)}"
+        self._planner, self._choices = planner_for(position, searches)
 
     def reason(self) -> Reason:
         """The motif in words, and the results of this move and of a better one."""
-        position, played = self._position, result(self._position, self._played)
-        if missed := wins_at_once(position):
-            text = f"Missed a win at once on {listed(missed, 'or')}. With this move, {played}."
-            return Reason(text, "missed win", missed, (self._better[0],))
-        reason = self._loss_at_once() or self._tactic() or self._strategy() or self._line()
-        better = reason.line[0] if reason.line[0] in self._better else self._better[0]
-        comparison = (
-            f"With this move, {played}; with column {column_name(position, better)}, "
-            f"{result(position, cast(Bounds, self._columns[better]))}."
+        main = self._motif("missed", "allowed") or self._line(
+            "allowed" if self._played.upper < 0 else "missed"
         )
-        parts = (comparison, reason.text) if reason.motif == "line" else (reason.text, comparison)
-        return _paired(reason._replace(text=" ".join(parts).strip()), reason)
+        parts = [main]
+        if self._best.lower > 0 > self._played.upper:
+            missed, allowed = (self._motif(half) or self._line(half) for half in self._starts)
+            parts = [missed, allowed] if main in (missed, allowed) else [main, missed, allowed]
+            main = main.having(missed=missed, allowed=allowed)
+        better = next((part.line[0] for part in parts if part.line[0] in self._better), self._better[0])
+        text = " ".join(part.text for part in parts if part.text)
+        if text.count(CAVEAT) > 1:
+            text = text.replace(f" {CAVEAT}", "") + " Each is one line of best play, not the proof."
+        results = f"With {self._result(self._column)}; with {self._result(better)}."
+        return main.saying((f"{results} {text}" if main.motif == "line" else f"{text} {results}").strip())
+
+    def allowed(self) -> Reason:
+        """Only what the move lets the opponent do, and its result. No better move is given away."""
+        reason = self._motif("allowed") or self._line("allowed")
+        return reason.saying(f"{reason.text} With {self._result(self._column)}.".strip())
+
+    def _result(self, column: int) -> str:
+        result = clause(self._position, cast(Bounds, self._columns[column]))
+        return f"column {column_name(self._position, column)}, {result}"
+
+    def _motif(self, *halves: _Half) -> Reason | None:
+        return self._at_once(halves) or self._tactic(halves) or self._strategy(halves)
 
     @cached_property
     def _replies(self) -> tuple[Bounds | None, ...]:
         return () if self._after.is_over else self._searches.move_bounds(self._after)
 
-    def _loss_at_once(self) -> Reason | None:
-        if not (losing := wins_at_once(self._after)):
+    def _at_once(self, halves: tuple[_Half, ...]) -> Reason | None:
+        if "missed" in halves and (wins := wins_at_once(self._position)):
+            text = f"{self._name} misses a win at once on {listed(wins, 'or')}."
+            return Reason(text, "missed win", wins, (self._better[0],))
+        if not ("allowed" in halves and (losing := wins_at_once(self._after))):
             return None
         open_threats = threats(self._position, self._after.player, playable=True)
         cell = next((cell for cell in losing if cell in open_threats), losing[0])
         line = (self._column, place(cell)[0])
         if cell in open_threats:
-            return Reason(
-                f"Did not block {self._opponent}'s threat on {cell}.", "missed block", (cell,), line
-            )
-        text = f"The disc lands on {self._cell}, right under {self._opponent}'s threat on {cell}."
+            text = f"{self._name} does not block {self._opponent}'s threat on {cell}."
+            return Reason(text, "missed block", (cell,), line)
+        text = f"{self._name} puts a disc on {self._cell}, right under {self._opponent}'s threat on {cell}."
         return Reason(text, "under a threat", (cell,), line)
 
-    def _tactic(self) -> Reason | None:
-        """The shortest win by threats that the move missed or allowed, if it accounts for a difference."""
-        missed = quickest_win(self._position, self._columns, self._searches) if self._best.lower > 0 else None
-        allowed = quickest_win(self._after, self._replies, self._searches) if self._played.upper < 0 else None
-        # A plan must do better than the player who has it could anyway.
-        if missed and not (
-            _score(self._position, missed) > self._played.upper and missed.line[0] in self._better
-        ):
-            missed = None
-        if allowed and _score(self._after, allowed) <= -self._best.lower:
-            allowed = None
-        if missed and not (allowed and allowed.length() < missed.length()):
-            return self._told(self._position, idea_of(self._position, missed))
-        return allowed and self._told(self._after, idea_of(self._after, allowed))
-
-    def _strategy(self) -> Reason | None:
-        """For a change of outcome: a plan that ends in a pairing, or what became of the player's threat."""
-        if sign(self._played.upper) == sign(self._best.lower):
+    def _tactic(self, halves: tuple[_Half, ...]) -> Reason | None:
+        """The shortest win by threats that the move missed or allowed."""
+        plans = {half: plan for half in halves if (plan := self._attacks.get(half))}
+        if not plans:
             return None
-        position = self._position
-        opening = phase_at(position.rules, position.ply) == "opening"
-        planner = Planner(self._searches, OPENING_EFFORT if opening else EFFORT)
-        leads = list(self._leads())
-        for choices in range(2 if opening else 3):
+        half = min(plans, key=lambda half: plans[half].length())
+        return self._told(half, idea_of(self._starts[half], plans[half]))
+
+    @cached_property
+    def _attacks(self) -> dict[_Half, Plan]:
+        """The wins by threats that account for a difference: each beats what its player had anyway."""
+        position, after, plans = self._position, self._after, dict[_Half, Plan]()
+        if self._best.lower > 0 and not wins_at_once(position):
+            plan = quickest_win(position, self._columns, self._searches)
+            if plan and _score(position, plan) > self._played.upper and plan.line[0] in self._better:
+                plans["missed"] = plan
+        if self._played.upper < 0 and not wins_at_once(after):
+            plan = quickest_win(after, self._replies, self._searches)
+            if plan and _score(after, plan) > -self._best.lower:
+                plans["allowed"] = plan
+        return plans
+
+    def _strategy(self, halves: tuple[_Half, ...]) -> Reason | None:
+        """For a change of outcome: a plan that ends in a pairing, or what became of the player's threat."""
+        if not self._turns:
+            return None
+        leads = [lead for lead in self._leads() if lead.half in halves][: None if halves[1:] else 1]
+        undercut = self._undercut() if "allowed" in halves else None
+        for choices in self._choices:
             first = None
-            for start, columns, aim in leads:
-                if (first is None or (start is position and not choices)) and (
-                    plan := planner.find(start, columns, aim, choices)
+            for half, columns, aim in leads:
+                if (first is None or (half == "missed" and not choices)) and (
+                    plan := self._planner.find(self._starts[half], columns, aim, choices)
                 ):
-                    idea = idea_of(start, plan)
-                    if start is position and (own_doing := self._spoiled(idea) or self._wasted(plan, idea)):
+                    idea = idea_of(self._starts[half], plan)
+                    if half == "missed" and (own_doing := self._spoiled(idea) or self._wasted(plan, idea)):
                         return own_doing
-                    first = first or self._told(start, idea)
+                    first = first or self._told(half, idea)
             if first:
-                return self._undercut() or first
-        return self._undercut() or self._spoiled(None)
+                return undercut or first
+        return undercut or (self._spoiled(None) if halves[1:] else None)
 
     def _leads(self) -> Iterator[_Lead]:
         """Wins come before draws, and what the move allowed before what it missed."""
         position, after = self._position, self._after
         if self._played.upper < 0:
-            yield _Lead(after, columns_scoring(after, self._replies, 1), "win")
+            yield _Lead("allowed", columns_scoring(after, self._replies, 1), "win")
         if self._best.lower > 0:
-            yield _Lead(position, columns_scoring(position, self._columns, 1), "win")
-            yield _Lead(after, columns_scoring(after, self._replies, 0), "hold")
+            yield _Lead("missed", columns_scoring(position, self._columns, 1), "win")
+            yield _Lead("allowed", columns_scoring(after, self._replies, 0), "hold")
         if self._played.upper < 0:
-            yield _Lead(position, columns_scoring(position, self._columns, 0), "hold")
+            yield _Lead("missed", columns_scoring(position, self._columns, 0), "hold")
 
-    def _told(self, start: Position, idea: Idea) -> Reason:
-        missed = start is self._position
-        verb, line = ("missed", idea.line) if missed else ("allowed", (self._column, *idea.line))
-        text = f"{verb.capitalize()} {NOUNS[idea.kind]}. {idea.text}"
-        return _paired(Reason(text, cast(Motif, f"{verb} {idea.kind}"), idea.cells, line), idea)
+    def _told(self, half: _Half, idea: Idea) -> Reason:
+        motif, noun = cast(Motif, f"{half} {idea.kind}"), NOUNS[idea.kind]
+        if half == "allowed":
+            return idea.as_reason(f"{self._name} allows {noun}.", motif, self._column)
+        better = column_name(self._position, idea.line[0])
+        return idea.as_reason(f"{self._name} misses {noun}, which starts in column {better}.", motif)
 
     def _spoiled(self, better: Idea | None) -> Reason | None:
         """The disc lands under the player's own threat, on which any better plan rests."""
-        cell = self._above()
+        cell = above(self._cell)
         if cell not in threats(self._position, self._position.player) or (
             better and cell not in better.cells
         ):
             return None
         text = (
-            f"Spoils {self._me}'s own threat on {cell}: the disc lands under it, and {self._opponent} blocks."
+            f"{self._name} spoils {self._me}'s own threat on {cell}: the disc lands under it, and "
+            f"{self._opponent} blocks."
         )
         instead = f" Instead, {better.text}" if better else ""
         return Reason(text + instead, "spoiled threat", (cell,), (self._column, self._column))
 
     def _wasted(self, plan: Plan, better: Idea) -> Reason | None:
         """The player could wait and be given the cell above, but hands it to the opponent."""
-        cell = self._above()
+        cell = above(self._cell)
         if (
             len(plan.line) > 1
             or plan.answers
@@ -151,11 +176,11 @@ class Mistake:
             or self._column not in self._punishing()
         ):
             return None
-        text = (
-            f"Wastes a waiting move: {self._opponent} would have had to play {self._cell} and give {cell} to "
-            f"{self._me}, and now takes {cell}. Instead, {better.text}"
+        lead = (
+            f"{self._name} wastes a waiting move: {self._opponent} would have had to play {self._cell} and "
+            f"give {cell} to {self._me}, and now takes {cell}. Instead,"
         )
-        return _paired(Reason(text, "wasted waiting move", (cell,), better.line), better)
+        return better._replace(cells=(cell,)).as_reason(lead, "wasted waiting move")
 
     def _undercut(self) -> Reason | None:
         """Each reply that punishes the move makes a threat right under one of the player's."""
@@ -170,39 +195,28 @@ class Mistake:
         cell = next(each(cells))
         lower, upper = names(geometry, cell | cell << 1)
         text = (
-            f"Lets {self._opponent} undercut {self._me}'s threat on {upper}: {self._opponent} plays "
-            f"{landing_cell(self._after, replies[0])} and threatens {lower}, right under it. From then on, "
-            f"whenever {self._me} blocks {lower}, {self._opponent} blocks {upper}."
+            f"{self._name} lets {self._opponent} undercut {self._me}'s threat on {upper}: {self._opponent} "
+            f"plays {landing_cell(self._after, replies[0])} and threatens {lower}, right under it. From then "
+            f"on, whenever {self._me} blocks {lower}, {self._opponent} blocks {upper}."
         )
         return Reason(text, "undercut threat", (lower, upper), (self._column, replies[0]))
 
-    def _line(self) -> Reason:
-        """Best play after a move that loses, or else after a best move."""
-        position = self._position
-        first = self._column if self._played.upper < 0 else self._better[0]
-        rest = self._searches.best_line(position.play(first))
-        if rest is None:
-            return Reason("", None, (), (first,))
-        line = (first, *rest)
-        shown = steps(position, line[:SHOWN_MOVES]) + (" ..." if len(line) > SHOWN_MOVES else ".")
-        title = "Best play from this move" if first == self._column else "Better"
-        return Reason(f"No simple motif shows why. {title}: {shown}", "line", (), line)
+    def _line(self, half: _Half) -> Reason:
+        """Best play after the move or in its place and, if the outcome changed, where that leads."""
+        position, played, best = self._position, self._played, self._best
+        if half == "allowed":
+            score = -played.lower if self._turns and played.exact else None
+            lead = f"{self._name} lets {self._opponent} {'win' if played.upper < 0 else 'draw'}."
+            reason = line_reason(position, self._column, score, self._searches, after_it=True)
+        else:
+            score = best.lower if self._turns and best.exact else None
+            lead = f"{self._name} misses a win."
+            reason = line_reason(position, self._better[0], score, self._searches)
+        return reason.saying(f"{lead} {reason.text}") if reason.leads_to else reason
 
     def _punishing(self) -> list[int]:
         """The replies that keep the outcome which the move gave the opponent."""
         return columns_scoring(self._after, self._replies, sign(-self._played.upper))
-
-    def _above(self) -> str:
-        return f"{self._cell[0]}{int(self._cell[1:]) + 1}"
-
-
-def _paired(reason: Reason, source: Idea | Reason) -> Reason:
-    """The reason, with the pairing of `source` if that has one."""
-    if not (isinstance(source, Idea | PairedReason) and (source.pairs or source.held)):
-        return reason
-    paired = PairedReason(*reason)
-    paired.pairs, paired.held = source.pairs, source.held
-    return paired
 
 
 def _score(position: Position, plan: Plan) -> int:

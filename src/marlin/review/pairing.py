@@ -19,6 +19,7 @@ length, and across a cylinder's seam.
 """
 
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -61,7 +62,7 @@ def find_pairing(geometry: Geometry, theirs: int, occupied: int, *, to_win: bool
     if not ways:
         return None
     # A four is known by the cells that it still lacks.
-    their_fours = {four & empty for four in fours(geometry) if not four & mine}
+    their_fours = sorted({four & empty for four in fours(geometry) if not four & mine}, key=int.bit_count)
     my_fours = {four & empty for four in fours(geometry) if not four & theirs}
     for threats, waiting, rows in ways:
         holdable = waiting & rows & ~playable
@@ -72,12 +73,13 @@ def find_pairing(geometry: Geometry, theirs: int, occupied: int, *, to_win: bool
         gates = threats >> 1
         reachable = waiting | gates if threats else empty
         mine_in_play = [four for four in my_fours if not four & ~waiting]
-        for four in sorted(their_fours, key=int.bit_count):
-            if not all(choices[-1:]):
-                break
-            if not four & ~reachable and (four & gates).bit_count() < 2:
-                choices.append(_stops(geometry, four, mine_in_play, waiting, holdable, playable & waiting))
-        if all(choices) and (found := _fit(choices, 0, (), iter(range(MAX_STEPS)))):
+        dangers = [four for four in their_fours if not four & ~reachable and (four & gates).bit_count() < 2]
+        stops = cache(partial(_stops, geometry, mine_in_play, waiting, holdable, playable & waiting))
+        # Most positions fail on the fours with no cell to hold, so those are tried alone first.
+        hard = [four for four in dangers if not four & holdable]
+        if not (all(choices) and all(map(stops, hard)) and _fitting([*choices, *map(stops, hard)])):
+            continue
+        if found := _fitting([*choices, *map(stops, dangers)]):
             uppers, across = found
             held = uppers & holdable
             stacked = (upper | upper >> 1 for upper in each(uppers ^ held))
@@ -112,7 +114,7 @@ def _ways_to_wait(
 
 
 def _stops(
-    geometry: Geometry, four: int, my_fours: list[int], waiting: int, holdable: int, playable: int
+    geometry: Geometry, my_fours: list[int], waiting: int, holdable: int, playable: int, four: int
 ) -> list[_Stop]:
     """The ways to stop one of the opponent's fours, the simplest first."""
     open_cells = list(each(four & playable))
@@ -121,9 +123,7 @@ def _stops(
     stops += [_Stop(0, one | other) for one, other in combinations(open_cells, 2)]
     paired_up = (four & waiting & ~holdable) >> 1
     beyond = ~(under(geometry, four) & (holdable | paired_up | (playable if open_cells else 0)))
-    for sooner in my_fours:
-        if sooner & beyond:
-            continue
+    for sooner in [mine for mine in my_fours if not mine & beyond]:
         # Each cell of my four is held, or is paired with one that the opponent's four needs.
         ways = [
             [_Stop(upper) for upper in (cell & holdable, (cell << 1) & four & waiting & ~holdable) if upper]
@@ -135,6 +135,10 @@ def _stops(
             if len(across) < 2:
                 stops.append(_Stop(sum({part.uppers for part in parts}), sum(across)))
     return stops
+
+
+def _fitting(choices: list[list[_Stop]]) -> tuple[int, tuple[int, ...]] | None:
+    return _fit(choices, 0, (), iter(range(MAX_STEPS)))
 
 
 def _fit(
@@ -149,7 +153,7 @@ def _fit(
             if all_uppers == uppers and not new:
                 break
             if not ((all_uppers | paired | new) & (all_uppers >> 1) or new & paired):
-                fitting.append(_Stop(stop.uppers, new))
+                fitting.append(stop if new == stop.across else _Stop(stop.uppers))
         else:
             if not fitting:
                 return None

@@ -6,9 +6,11 @@ The solver only spares the search hopeless moves. A plan is a proof without it.
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from marlin.game.cells import column_names, column_of, each
+from marlin.game.cells import column_of, each
+from marlin.game.phases import phase_at
 from marlin.game.score import Bounds, win_score
 from marlin.position import Position, bitboards
+from marlin.review.facts import has_playable_threat, last_column, safe_columns
 from marlin.review.forcing import forcing_line
 from marlin.review.pairing import Pairing, find_pairing
 from marlin.review.report import best_of
@@ -21,6 +23,9 @@ SHORT_WIN = 6
 """An attack is looked for where the win takes at most so many moves."""
 
 ATTACK_EFFORT = 400
+
+EFFORT, OPENING_EFFORT = 1200, 60
+"""The positions in which to look for a pairing. In the opening there seldom is one."""
 
 
 class Plan(NamedTuple):
@@ -70,6 +75,13 @@ def quickest_win(position: Position, columns: tuple[Bounds | None, ...], searche
     return min(plans, key=Plan.length, default=None)
 
 
+def planner_for(position: Position, searches: Searches) -> tuple["Planner", range]:
+    """A planner for the pairings of a position, and the numbers of free choices that are worth trying."""
+    if phase_at(position.rules, position.ply) == "opening":
+        return Planner(searches, OPENING_EFFORT), range(2)
+    return Planner(searches, EFFORT), range(3)
+
+
 class _Spent(Exception):
     """The planner has used up its effort or its time."""
 
@@ -98,15 +110,10 @@ class Planner:
         """A plan for the side to move."""
         if position.is_over:
             return Plan((), Pairing(0, ())) if self._aim == "hold" else None
-        geometry, mine, occupied = bitboards(position)
-        if line := forcing_line(geometry, mine, occupied):
+        if line := forcing_line(*bitboards(position)):
             return Plan(line)
-        safe, last = (
-            geometry.safe_moves(mine, occupied),
-            column_names(position.width).index(position.moves[-1]),
-        )
-        columns = [column for column in geometry.centre_first if safe & geometry.columns[column]]
-        children = _quiet_first(position, sorted(columns, key=lambda column: column != last))
+        last = last_column(position)
+        children = _quiet_first(position, sorted(safe_columns(position), key=lambda column: column != last))
         for fewer in range(choices + 1):
             for column, child in children:
                 if plan := self._after(child, fewer):
@@ -168,9 +175,5 @@ class Planner:
 
 def _quiet_first(position: Position, columns: Sequence[int]) -> list[tuple[int, Position]]:
     """Each column and its position. A threat comes last: a plan that needs none is easier to follow."""
-
-    def threatens(move: tuple[int, Position]) -> bool:
-        geometry, theirs, occupied = bitboards(move[1])
-        return bool(geometry.threats(theirs ^ occupied, occupied) & geometry.playable(occupied))
-
-    return sorted(((column, position.play(column)) for column in columns), key=threatens)
+    moves = ((column, position.play(column)) for column in columns)
+    return sorted(moves, key=lambda move: has_playable_threat(move[1]))

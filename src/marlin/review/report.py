@@ -9,10 +9,15 @@ from marlin.position import Position
 Verdict = Literal[
     "best", "forced", "slower win", "faster loss", "threw away the win", "lost the draw", "not proven"
 ]
+Kind = Literal[
+    "double threat", "forcing sequence", "attack", "odd threat", "even threat", "follow-up", "pairing"
+]
+"""The kinds of plan."""
+
 Motif = Literal[
+    Kind,
     "win",
     "block",
-    "double threat",
     "only move",
     "missed win",
     "missed block",
@@ -44,9 +49,26 @@ OUTCOME_CHANGES = ("threw away the win", "lost the draw")
 MISTAKES = ("slower win", "faster loss", *OUTCOME_CHANGES)
 
 
-class Reason(NamedTuple):
-    """Why a move has its verdict."""
+class Destination(NamedTuple):
+    """Where one line of best play first shows a motif. It is an example, and proves nothing of the move."""
 
+    motif: Kind
+    cells: tuple[str, ...]
+    """The cells of the motif. They are empty where the line starts."""
+    line: tuple[int, ...]
+    """The columns from before the move to where the motif stands."""
+    player: int
+    """Whose motif it is: 1 for X, 2 for O."""
+    text: str
+    pairs: tuple[tuple[str, ...], ...] = ()
+    held: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The destination as JSON holds it, with columns from 1."""
+        return {**_marks(self), "player": "XO"[self.player - 1], "text": self.text}
+
+
+class _Stated(NamedTuple):
     text: str
     motif: Motif | None = None
     """The kind of fact that the text rests on. None if it gives only the result."""
@@ -56,13 +78,47 @@ class Reason(NamedTuple):
     """The columns that show it: this move or a better one, and what follows."""
 
 
-class PairedReason(Reason):
-    """A reason with a pairing, which starts at the end of its line. It unpacks as any other."""
+class Reason(_Stated):
+    """Why a move has its verdict. It unpacks as its `text`, `motif`, `cells` and `line`."""
 
     pairs: tuple[tuple[str, ...], ...] = ()
-    """The player who moved last answers a disc on one cell of a pair with the other."""
+    """At the end of the line, the player who moved last answers a disc on one of a pair with the other."""
     held: tuple[str, ...] = ()
     """The cells which that player gets by following up: by playing on top of the opponent's disc."""
+    leads_to: Destination | None = None
+    """Where best play leads, if the motif is only `line`."""
+    missed: "Reason | None" = None
+    """Of a win turned into a loss, the win that the player had."""
+    allowed: "Reason | None" = None
+    """Of a win turned into a loss, the win that the opponent now has."""
+
+    def having(self, **details: object) -> "Reason":
+        """The same reason, with some of the five details above."""
+        reason = Reason(*self)
+        vars(reason).update(vars(self), **details)
+        return reason
+
+    def saying(self, text: str) -> "Reason":
+        """The same reason in other words."""
+        return self._replace(text=text).having(**vars(self))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The reason as JSON holds it, with columns from 1."""
+        return {"reason": self.text, **_marks(self), "leads_to": self.leads_to and self.leads_to.to_dict()}
+
+
+PairedReason = Reason
+"""Stored pickles name it."""
+
+
+def _marks(source: Reason | Destination) -> dict[str, Any]:
+    return {
+        "motif": source.motif,
+        "cells": list(source.cells),
+        "line": [column + 1 for column in source.line],
+        "pairs": [list(pair) for pair in source.pairs],
+        "held": list(source.held),
+    }
 
 
 class ReviewedMove(NamedTuple):
@@ -94,12 +150,17 @@ class ReviewedMove(NamedTuple):
     @property
     def pairs(self) -> tuple[tuple[str, ...], ...]:
         """The pairs of cells in the reason's pairing, if it has one."""
-        return self.why.pairs if isinstance(self.why, PairedReason) else ()
+        return self.why.pairs
 
     @property
     def held(self) -> tuple[str, ...]:
         """The cells that the reason's pairing gets by following up."""
-        return self.why.held if isinstance(self.why, PairedReason) else ()
+        return self.why.held
+
+    @property
+    def leads_to(self) -> Destination | None:
+        """Where best play leads, if the move changed the outcome and no motif is proven of it."""
+        return self.why.leads_to
 
     @property
     def scores(self) -> tuple[int | None, ...]:
@@ -153,12 +214,9 @@ class ReviewedMove(NamedTuple):
             "scores": list(self.scores),
             "estimates": rounded(self.estimates),
             "verdict": self.verdict,
-            "reason": self.reason,
-            "motif": self.why.motif,
-            "cells": list(self.why.cells),
-            "line": [column + 1 for column in self.why.line],
-            "pairs": [list(pair) for pair in self.pairs],
-            "held": list(self.held),
+            **self.why.to_dict(),
+            "missed": self.why.missed and self.why.missed.to_dict(),
+            "allowed": self.why.allowed and self.why.allowed.to_dict(),
             "proven": self.proven,
         }
 

@@ -6,7 +6,7 @@ from marlin.errors import SearchStopped
 from marlin.game.score import Bounds
 from marlin.position import Position
 from marlin.review.report import Estimates, best_of
-from marlin.solver import can_estimate
+from marlin.solver import can_estimate, score_within
 from marlin.solver.timed import Timed
 
 _SHARE_FOR_ESTIMATES = 0.25
@@ -48,6 +48,13 @@ class Searches(Timed):
             with suppress(SearchStopped):
                 return self.solver.solve(position, weak=True, **self.limits())
         return None
+
+    def at_most(self, position: Position, score: int) -> bool:
+        """Whether a position scores no more than this. Raises `SearchStopped` if the time is too short."""
+        bounds = score_within(self.solver, position, Bounds(score, score + 1), **self.limits())
+        if bounds.lower <= score < bounds.upper:
+            raise SearchStopped(*bounds)
+        return bounds.upper <= score
 
     def best_line(self, position: Position) -> tuple[int, ...] | None:
         """Perfect play to the end of the game, or None if there is no time to prove it."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from marlin.game.cells import column_names
-from marlin.game.score import Bounds, last_move
+from marlin.game.cells import column_names, each, is_odd, names
+from marlin.game.geometry import Geometry
 from marlin.position import Position
 from marlin.review.facts import landing_cell
 
@@ -25,8 +25,8 @@ def column_name(position: Position, column: int) -> str:
 
 def rules_in_words(position: Position) -> str:
     """What a player has to know beyond the board's size."""
-    names, rules = column_names(position.width), position.rules
-    seam = f" The board wraps: column {names[-1]} is next to column {names[0]}."
+    columns, rules = column_names(position.width), position.rules
+    seam = f" The board wraps: column {columns[-1]} is next to column {columns[0]}."
     return f"{number(rules.connect).capitalize()} in a row wins.{seam * rules.cylinder}"
 
 
@@ -40,6 +40,14 @@ def both(cells: Sequence[str]) -> str:
     if cells[0][0] == cells[1][0]:
         return f"the threats are stacked, so a block on {cells[0]} opens {cells[1]}"
     return f"one disc cannot block {listed(cells)}"
+
+
+def threats_in_words(geometry: Geometry, threats: int) -> str:
+    """Threats by their rows: ``an odd threat on e3``."""
+    rows = ("odd" if is_odd(geometry, threat) else "even" for threat in each(threats))
+    return listed(
+        [f"an {row} threat on {cell}" for row, cell in zip(rows, names(geometry, threats), strict=True)]
+    )
 
 
 def played(position: Position, line: Sequence[int]) -> Position:
@@ -62,19 +70,3 @@ def steps(position: Position, line: Sequence[int]) -> str:
     """A line move by move: ``X d3, O d4``."""
     cells = enumerate(landings(position, line), position.ply)
     return ", ".join(f"{'XO'[ply % 2]} {cell}" for ply, cell in cells)
-
-
-def result(position: Position, bounds: Bounds) -> str:
-    """What is proven of a move's score, as a clause. Moves are counted from the position before it."""
-    mover, opponent = side(position.player), side(3 - position.player)
-    winner = mover if bounds.lower >= 0 else opponent
-    if bounds == (0, 0):
-        return "it is a draw"
-    if bounds.exact:
-        end = last_move(bounds.lower, position.width * position.height, position.ply)
-        return f"{winner} wins in {(end - position.ply + 1) // 2} of its own moves (move {end} of the game)"
-    if bounds.lower > 0 or bounds.upper < 0:
-        return f"{winner} wins"
-    if bounds.lower == 0 or bounds.upper == 0:
-        return f"{winner} draws or wins"
-    return "the outcome is not proven"
