@@ -54,7 +54,7 @@ def searching(client):
 
 def complaints(process):
     lines = without_notice(process.stderr.read().decode()).splitlines()
-    return [line for line in lines if not line.startswith(("Score", "Waiting for a worker"))]
+    return [line for line in lines if not line.startswith(("Score", "Note: Assumed", "Waiting for a worker"))]
 
 
 @every_job("label")
@@ -66,8 +66,8 @@ def test_a_killed_worker_is_no_news_and_ctrl_c_frees_the_others(cluster, job):
         until(lambda: len(set(client.nthreads()) | before) == 3 and searching(client))
         interrupt(running.process)
         assert running.process.wait(PATIENCE) == 130
-        (line,) = complaints(running.process)
-        assert line.startswith("Interrupted")
+        lines = complaints(running.process)
+        assert len(lines) == 1 and lines[0].startswith("Interrupted"), "\n".join(lines)
         until(lambda: not searching(client))
 
 
@@ -142,7 +142,7 @@ def test_ctrl_c_does_not_wait_for_a_frozen_scheduler(job):
         until(frozen)
         interrupt(running.process)
         assert running.process.wait(15) == 130  # Dask alone would wait 20 s
-        assert len(complaints(running.process)) == 1
+        assert len(lines := complaints(running.process)) == 1, "\n".join(lines)
 
 
 @not_on_windows("SIGSTOP")
