@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from web.pages import FIREFOX
-from web.serving import running
+from web.pages import FIREFOX, PATIENCE
+from web.serving import SECRET, hosting, running
 
 QUIET_CHROMIUM = [
     "--disable-gpu",
@@ -60,34 +60,40 @@ def browser(downloads):
             )
 
 
+def pytest_generate_tests(metafunc):
+    """A test of the page runs on the server and on the static site, unless it sets up a server of its own."""
+    if "host" in metafunc.fixturenames:
+        own_server = {"serve", "server"} & set(metafunc.fixturenames)
+        hosts = ["server"] if own_server else ["server", pytest.param("site", marks=pytest.mark.site)]
+        metafunc.parametrize("host", hosts, scope="module")
+
+
 @pytest.fixture(scope="module")
-def site(serve):
-    with serve("5x4") as client:
-        yield str(client.base_url)
+def site(host):
+    with hosting(host) as (address, _):
+        yield address
 
 
 @pytest.fixture
-def visit(browser, site):
+def visit(browser, host, site):
     """Opens a tab. Every test also checks that no script fails and that nothing is asked of another host,
     which the page's policy would report.
 
-    The tabs of a test share their storage, and the options of the first.
+    The tabs of a test share their storage, and the options of the first. The owner brings a server's secret.
     """
     contexts, faults = [], []
 
-    def open_page(path="", base=site, ready="#turn", **options):
+    def open_page(path="", base=site, ready="#turn", owner=False, **options):
         if not contexts:
-            options = {
-                "reduced_motion": "reduce",
-                **options,
-            }  # Drawing frames in software is most of the cost.
+            # Drawing frames in software is most of the cost, and next comes storing the site for offline use.
+            options = {"reduced_motion": "reduce", "service_workers": "block", **options}
             permissions = [] if FIREFOX else ["clipboard-read", "clipboard-write"]
             contexts.append(browser.new_context(permissions=permissions, **options))
-            contexts[0].set_default_timeout(120_000)
+            contexts[0].set_default_timeout(PATIENCE)
         page = contexts[0].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.goto(base + path)
+        page.goto(base + path + (f"#secret={SECRET}" if owner and host == "server" else ""))
         expect(page.locator(ready)).not_to_be_empty()
         return page
 

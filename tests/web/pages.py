@@ -1,26 +1,57 @@
 """What a user does on the page, and what they should see there."""
 
 import os
+import re
 from contextlib import suppress
 
 import oracle
 from playwright.sync_api import expect
 
-expect.set_options(timeout=120_000)  # long enough for a cold compile
+PATIENCE = int(os.environ.get("MARLIN_TEST_PATIENCE_MS", 120_000))  # long enough for a cold compile
+expect.set_options(timeout=PATIENCE)
 
 FIREFOX = os.environ.get("MARLIN_TEST_BROWSER") == "firefox"
 
 # On 5x4, X wins here with column 2 alone, draws with 3 and loses with 1.
 TURNING_POINT = "445515523441"
 
+# On 5x4, O loses the draw with move 10, which column 2 alone holds.
+LOST_DRAW = "3331121324255152544"
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def drop(page, column):
+def drop(page, column, **options):
     """Click a column, even one that says that it takes no disc."""
-    page.locator("#board").get_by_role("button", name=f"Column {column},").click(force=True)
+    page.locator("#board").get_by_role("button", name=f"Column {column},").click(force=True, **options)
+
+
+def choose_rules(page, size):
+    """In the menu of boards, which on the static site is a list."""
+    page.locator("#size").click()
+    if page.locator("#offered").is_visible():
+        page.locator("#offered").select_option(size)
+    else:
+        board, *variant = size.split()
+        for menu, value in zip(("#width", "#height"), board.split("x"), strict=True):
+            page.locator(menu).select_option(value)
+        page.locator("#connect").select_option("3" if "connect-3" in variant else "4")
+        page.get_by_label("Cylinder").set_checked("cylinder" in variant)
+    button(page, "Start").click()
+
+
+def marked(page, selector):
+    """The names of the cells that have a mark."""
+    name = """mark => {
+        const cell = mark.closest(".cell"), cells = [...cell.parentNode.querySelectorAll(".cell")];
+        return " abcdefg"[cell.closest(".column").dataset.column] + (cells.length - cells.indexOf(cell));
+    }"""
+    return sorted(page.locator(f"#board {selector}").evaluate_all(f"all => all.map({name})"))
 
 
 def tap(control):
@@ -62,8 +93,7 @@ def expect_board(page, moves, width=5):
     words = [
         "from the bottom " + " ".join(" XO"[n] for n in discs) if discs else "empty" for discs in columns
     ]
-    labelled = (f'.column[data-column="{n}"][aria-label$=", {text}"]' for n, text in enumerate(words, 1))
-    expect(page.locator(", ".join(labelled))).to_have_count(width)
+    expect(page.locator(".column .spoken")).to_have_text([re.compile(f", {text}$") for text in words])
     drawn = page.locator(".column").evaluate_all(
         "all => all.map(c => [...c.querySelectorAll('.disc')].map(d => d.matches('.x') ? 1 : 2).reverse())"
     )

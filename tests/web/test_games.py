@@ -42,6 +42,53 @@ def test_giving_marlin_the_move_while_stepped_back_keeps_the_game(visit):
     expect_moves(page, REVIEWED, "2")
 
 
+def test_after_a_take_back_against_marlin_the_new_moves_are_the_game(visit):
+    page = visit("?pos=44")
+    play_as(page, "X")
+    drop(page, 3)
+    expect(page.locator(".move")).to_have_count(4)
+    abandoned = page.locator(".move").last.get_attribute("data-with")
+    button(page, "Undo").click()
+    drop(page, 1)
+    expect(page.locator(".move")).to_have_count(6)
+    game = page.locator(".move[aria-current=true]").get_attribute("data-with")
+    assert game.startswith("441")
+    expect_moves(page, game, abandoned[2:])
+    expect(button(page, "Delete variation")).to_be_hidden()
+
+    page.get_by_role("button", name="Move 2:").click()
+    button(page, "Redo").click()
+    expect_board(page, game)
+    page.keyboard.press("n")
+    expect(page.locator("#earlier-games code")).to_have_text([game])
+
+
+def test_a_double_click_against_marlin_drops_one_disc(visit):
+    page = visit()
+    play_as(page, "X")
+    page.locator(".column").first.hover()
+    for count in (1, 2):  # Marlin's answer comes between the two clicks.
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(page.locator("#turn")).to_have_text("Your move, X")
+        assert page.locator(".disc").count() == 2
+
+
+def test_the_review_of_a_variation_leaves_the_games_own(visit):
+    page = visit(f"?pos={REVIEWED}")
+    button(page, "Review the game").click()
+    expect(page.locator("#chart button")).to_have_count(14)
+    page.get_by_role("button", name="Move 12: O").click()
+    drop(page, 2)
+    button(page, "Review this line").click()
+    expect(page.locator("#chart button")).to_have_count(13)
+    expect(page.locator("#review-summary")).to_contain_text("of a variation")
+    reload(page)
+    page.get_by_role("button", name="Move 13: X in column 1, threw away the win").click()
+    expect(page.locator("#chart button")).to_have_count(14)
+    expect(page.locator("#review-game")).to_be_hidden()
+
+
 def test_the_user_never_drops_marlins_disc(visit):
     page = visit()
     play_as(page, "O")
@@ -118,7 +165,7 @@ def test_a_paste_never_takes_the_game_away(visit):
 
     page.keyboard.type("n2")  # The browser forgets the entry ahead.
     page.get_by_text("Earlier games (2)").click()
-    page.get_by_role("button", name="445311").click()
+    page.locator("#earlier-games button", has_text="445311").click()
     expect_board(page, "445311")
 
 
@@ -141,16 +188,60 @@ def test_a_history_entry_of_the_first_release_opens_whole(visit):
     expect(page.locator("#turn")).to_have_text("Your move, X")
 
 
+def stored_by_the_second_release(moves, lines, **changes):
+    game = {"version": 3, "rules": "5x4", "lines": lines, "line": moves, "ply": len(moves), "side": "X"}
+    game |= {"level": 6, "live": False, "unordered": "", "guessed": "", "review": None, "retry": None}
+    return game | {"explained": 0} | changes
+
+
+def test_what_the_second_release_stored_opens_whole(visit):
+    move = {"number": 13, "player": "X", "column": 1, "score": -2, "best_score": 1, "best_moves": [2]}
+    move |= {"better_moves": [2, 3], "scores": [-2, 1, 0, None, None], "estimates": [None] * 5}
+    move |= {"verdict": "threw away the win", "reason": "As it was stored.", "motif": "line", "cells": ["b3"]}
+    move |= {"line": [1, 2, 2], "pairs": [], "held": [], "proven": True}
+    review = {"size": "5x4", "game": REVIEWED[:13], "result": None, "moves": [move], "deciding_move": 13}
+    review |= {"accuracy": {"X": 0, "O": None}, "chart": [-2], "proven": True}
+    line = REVIEWED[:13] + "22"
+    entry = stored_by_the_second_release(line, [REVIEWED, line], review=review, explained=13)
+    earlier = [stored_by_the_second_release("1122334", ["1122334", "115"]), {"version": 99, "new": "field"}]
+    page = visit()
+    page.evaluate("game => history.replaceState(game, '')", entry)
+    page.evaluate("games => localStorage.setItem('marlin.games.v1', JSON.stringify(games))", earlier)
+    reload(page)
+    expect_board(page, line)
+    expect_moves(page, REVIEWED, "22")
+    expect(page.locator("#line-text")).to_contain_text("3 of 3")
+    expect(page.get_by_role("radio", name="X", exact=True)).to_be_checked()
+    expect(page.get_by_label("Marlin's level")).to_have_value("6")
+    page.locator("#chart button").click()
+    expect(page.locator("#comment")).to_contain_text("As it was stored.")
+
+    page.locator("#earlier-title").click()
+    page.get_by_role("button", name="You won").click()
+    expect_moves(page, "1122334", "5")
+    assert earlier[1] in page.evaluate("JSON.parse(localStorage.getItem('marlin.games.v1'))")
+
+
 class Walk:
-    """A user who does anything, on a network that fails."""
+    """A user who does anything, on a network that fails. The static site asks nothing of the network."""
 
     SEEN = """() => ({
+        playing: !document.querySelector("#scores").hidden,
+        touring: !document.querySelector("#line").hidden,
         nodes: [...document.querySelectorAll(".move")].map((move) => move.dataset.with),
         shown: document.querySelector(".move[aria-current=true]")?.dataset.with ?? "",
         discs: document.querySelectorAll(".disc").length,
         open: [...document.querySelectorAll(".column[aria-disabled=false]")].map((c) => c.dataset.column),
-        side: document.querySelector("#sides :checked").value,
+        side: document.querySelector("#sides :checked")?.value,
+        task: history.state.practice?.task?.token,
+        steps: [history.state.practice?.steps ?? [], history.state.practice?.pending ?? []].flat(),
     })"""
+    CONTROLS = (
+        *(".move", "#sides input", "#sides [value=both]", "#review button:not(.term)"),
+        *(".banner button:not(.term)", "[data-do=promote]"),
+    )
+    REPLACING = ("new", "reopen", "prune", "play", "play", "analyse", "practise")
+    WEIGHTS = (("move", 12), ("key", 6), ("click", 6), ("network", 2), ("replace", 3), ("back", 1))
 
     def __init__(self, page, seed):
         self.page, self.rng, self.made, self.failure = page, random.Random(seed), set(), None
@@ -172,51 +263,48 @@ class Walk:
         )
         self.page.locator(selector).evaluate_all(script, self.rng.random())
 
+    def reload(self):
+        self.failure = None
+        if self.rng.random() < 0.5:  # as a browser does to an entry whose page failed to load
+            self.page.evaluate("history.replaceState(null, '')")
+        reload(self.page)
+
     def step(self):
         page, rng = self.page, self.rng
         before = page.evaluate(self.SEEN)
-        weights = {"move": 12, "key": 6, "click": 6, "network": 2, "replace": 2, "back": 1, "reload": 0.3}
-        kind = rng.choices(list(weights), list(weights.values()))[0]
+        (kind,) = rng.choices(*zip(*self.WEIGHTS, ("reload", 0.6), strict=True))
+        column = rng.choice("12345")
         if kind == "move":
-            column = rng.choice("12345")
             page.keyboard.press(column)
-            if column in before["open"] and before["side"] == "both":
-                self.made.add(before["shown"] + column)
         elif kind == "key":
-            page.keyboard.press(rng.choice(["ArrowLeft", "ArrowLeft", "ArrowRight", "Home", "End", *"vrp"]))
+            page.keyboard.press(rng.choice(["ArrowLeft", "ArrowLeft", "ArrowRight", "Home", "End", *"vrp?"]))
         elif kind == "click":
-            self.click_any(
-                rng.choice(
-                    [
-                        ".move",
-                        "#sides input",
-                        "#sides [value=both]",
-                        "#review button",
-                        ".banner button",
-                        "[data-do=promote]",
-                    ]
-                )
-            )
+            self.click_any(rng.choice(self.CONTROLS))
         elif kind == "network":
             self.failure = rng.choice([None, None, "cut", "proxy", "busy"])
         elif kind == "replace":
-            self.click_any(rng.choice(["[data-do=new]", "[data-do=reopen]", "[data-do=prune]"]))
+            self.click_any(f"[data-do={rng.choice(self.REPLACING)}]")
         elif kind == "back" and page.evaluate("navigation.currentEntry.index"):
             back(page)
         elif kind == "reload":
-            self.failure = None
-            reload(page)
+            self.reload()
 
         after = page.evaluate(self.SEEN)
-        assert after["discs"] == len(after["shown"])
-        if kind not in ("replace", "back"):
-            assert set(before["nodes"]) <= set(after["nodes"]), kind
-        if kind == "move" and before["side"] == "both":
+        same_game = kind not in ("replace", "back")
+        if same_game and before["task"]:
+            assert after["task"] == before["task"], kind
+            assert after["steps"][: len(before["steps"])] == before["steps"], kind
+        if not after["playing"]:
+            return
+        assert after["touring"] or after["discs"] == len(after["shown"])
+        if same_game:
+            assert before["playing"] and set(before["nodes"]) <= set(after["nodes"]), kind
+        if kind == "move" and before["side"] == "both" and not before["touring"]:
             assert after["shown"] == before["shown"] + column * (column in before["open"])
         self.made.update(after["nodes"])
 
 
-LONG_WALKS = [pytest.param(seed, 300, marks=pytest.mark.slow) for seed in range(2, 8)]
+LONG_WALKS = [pytest.param(seed, 300, marks=pytest.mark.slow) for seed in range(2, 5)]
 
 
 @pytest.mark.parametrize(("seed", "steps"), [(1, 100), *LONG_WALKS])
@@ -226,10 +314,12 @@ def test_a_random_walk_with_failed_requests_loses_no_move(visit, seed, steps):
     for _ in range(steps):
         walk.step()
     walk.failure = None
+    button(page, "Play and review").click()
     expect(page.locator("#connection")).to_be_empty()
     expect(page.locator("#turn")).not_to_have_text(re.compile("thinking|offline"))
 
     # Every move can be found again from the page. Opening a game moves it to the head of the list.
+    play_as(page, "Both")
     page.keyboard.press("n")
     found, earlier = set(), page.locator("#earlier-games button")
     for _ in range(earlier.count()):

@@ -1,27 +1,43 @@
 """The page while a real server is stopped, paused and started again."""
 
+import os
 import re
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 from running import MARLIN
-from web.pages import TURNING_POINT, back, button, drop, expect_board, expect_moves, paste, play_as
+from web.pages import (
+    LOST_DRAW,
+    TURNING_POINT,
+    back,
+    button,
+    drop,
+    expect_board,
+    expect_moves,
+    paste,
+    play_as,
+    reload,
+)
 
 
 class Process:
     """``marlin serve``, on the same port every time."""
 
-    def __init__(self):
+    def __init__(self, folder):
+        self.environment = {**os.environ, "MARLIN_DATA_DIR": str(folder)}
         self.port = "0"
         self.start()
 
     def start(self, *options):
         arguments = ["serve", "--size", "5x4", "--threads", "1", "--table-mb", "8", "--port", self.port]
-        self.process = subprocess.Popen([*MARLIN, *arguments, *options], stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            [*MARLIN, *arguments, *options], stdout=subprocess.PIPE, text=True, env=self.environment
+        )
         with self.process.stdout as output:
-            self.url, self.port = re.search(r"http://\S+:(\d+)/", output.readline()).group(0, 1)
+            self.url, self.port = re.search(r"http://[\d.]+:(\d+)/", output.readline()).group(0, 1)
 
     def stop(self):
         self.process.kill()
@@ -35,8 +51,8 @@ class Process:
 
 
 @pytest.fixture(scope="module")
-def server():
-    process = Process()
+def server(tmp_path_factory):
+    process = Process(tmp_path_factory.mktemp("data"))
     yield process
     process.stop()
 
@@ -55,9 +71,9 @@ def test_all_work_goes_on_after_a_restart(visit, server):
     page = visit(f"?pos={TURNING_POINT}")
     page.get_by_label("Marlin's level").select_option("8")
     server.pause()
-    page.keyboard.type("pr")
     with page.expect_request("**/api/move*"):
         play_as(page, "O")
+    page.keyboard.type("spr")
     server.stop()
     expect_sign(page)
     expect(page.locator("#turn")).to_have_text("Marlin is offline")
@@ -108,6 +124,40 @@ def test_a_paused_server_holds_up_no_disc_and_is_noticed(visit, server):
     expect(page.locator(".score.blank")).to_have_count(0)
     expect(page.locator("#connection")).to_be_empty()
     expect_moves(page, "332")
+
+
+def test_a_reload_while_the_server_is_down_keeps_the_side_and_the_review(visit, server):
+    page = visit(f"?pos={TURNING_POINT}13")
+    play_as(page, "X")
+    button(page, "Review the game").click()
+    expect(page.locator("#chart button")).to_have_count(14)
+    address = page.url
+    server.stop()
+    with suppress(Error):
+        page.reload()
+    expect(page.locator("#turn")).to_have_count(0)
+    server.start()
+    with suppress(Error):  # The browser may be trying again by itself.
+        page.reload()
+    expect(page.locator("#turn")).to_have_text("Your move, X")
+    expect(page.locator("#chart button")).to_have_count(14)
+    assert page.url == address
+
+
+def test_a_step_in_a_puzzle_outlasts_an_outage_and_is_recorded_once(visit, serve):
+    with serve("5x4") as client:
+        page = visit(f"?practice&pos={LOST_DRAW[:9]}", str(client.base_url), "#outlook", owner=True)
+        page.route(
+            "**/practice/attempt", lambda route: route.fetch() and route.abort()
+        )  # The answer is lost.
+        drop(page, 2)
+        expect_sign(page)
+        expect_board(page, LOST_DRAW[:9] + "2")
+        page.unroute_all(behavior="ignoreErrors")
+        reload(page)
+        expect(page.locator("#turn")).to_have_text("Solved")
+        reload(page)
+        expect(page.locator("#puzzle-totals")).to_have_text("1 solved, 0 failed.")
 
 
 def test_a_page_that_cannot_load_says_so(visit):

@@ -6,19 +6,22 @@ import oracle
 from playwright.sync_api import expect
 from web.pages import (
     FIREFOX,
+    LAPTOP,
+    PHONE,
     TURNING_POINT,
     button,
+    choose_rules,
     drop,
     expect_board,
     expect_moves,
     paste,
+    play_as,
     reload,
     tap,
     until,
 )
 
 MARKUP = '<img src=x onerror="document.title=1"><b>4453</b>'
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 
 
 def test_playing_both_sides_to_a_win_with_undo_and_redo(visit):
@@ -91,7 +94,7 @@ def test_pasting_anywhere_or_in_the_dialog(visit):
     paste(page, "1. d1 d2 2. e1 c1")
     expect_board(page, "4453")
 
-    paste(page, "⚪🟡⚪⚪⚪\n⚪🔴🔴🟡⚪")
+    paste(page, ".O...\n.XXO.")
     expect_board(page, "2234")
     expect(page.locator("#notice")).to_contain_text("move order")
 
@@ -159,7 +162,7 @@ def test_the_picture_is_saved(visit, downloads):
 
 def test_what_time_does_not_prove_is_marked(visit, serve):
     with serve(seconds=0.02) as hurried:
-        page = visit("?pos=4", str(hurried.base_url))
+        page = visit("?pos=4", str(hurried.base_url), **LAPTOP)
         expect(page.locator("#unproven")).to_contain_text("Not proven yet")
         expect(page.locator(".score.unproven")).to_have_count(7)
         expect(page.locator(".score.best")).to_have_count(0)
@@ -171,6 +174,7 @@ def test_what_time_does_not_prove_is_marked(visit, serve):
         page.keyboard.press("Enter")
         expect(button(page, "Search longer")).to_be_focused()
 
+        expect(page.locator("#unproven")).to_be_in_viewport(ratio=1)
         with_banner = button(page, "Undo").bounding_box()
         page.keyboard.press("s")
         expect(page.locator("#unproven")).to_be_hidden()
@@ -182,7 +186,8 @@ def test_what_time_does_not_prove_is_marked(visit, serve):
         expect(page.locator("#comment")).to_contain_text("Estimate for X, not proven")
         expect(page.locator("#comment .verdict")).to_have_text("not proven")
         page.keyboard.type("pm")
-        expect(page.locator("#layer-text")).to_have_text(re.compile("not proven best.*Best line: not proven"))
+        expect(page.get_by_text("move is not proven best")).to_be_in_viewport(ratio=1)
+        expect(page.locator("#layer-text")).to_contain_text("Best line: not proven")
 
 
 def test_a_long_search_paces_its_requests(visit, serve):
@@ -201,10 +206,7 @@ def test_a_server_that_cannot_search_offers_no_search_and_fits_9x7_on_a_phone(vi
         page = visit("", str(idle.base_url), **PHONE)
         asked = []
         page.on("request", lambda request: asked.extend(re.findall(r"api/.*size=(\w+)", request.url)))
-        page.locator("#size").click()
-        page.locator("#width").select_option("9")
-        page.locator("#height").select_option("7")
-        button(page, "Start").click()
+        choose_rules(page, "9x7")
         expect(page.locator(".score.unproven")).to_have_count(9)
         assert set(asked) - {"5x4"} == {"9x7"}  # No size on the way was asked about, and so none compiled.
         expect(page.locator("#unproven")).to_contain_text("allows no time to search")
@@ -224,31 +226,64 @@ def test_a_server_that_cannot_search_offers_no_search_and_fits_9x7_on_a_phone(vi
                 )
 
 
-def test_the_keys_stay_the_pages_after_a_setting_is_used(visit):
-    page = visit()
-    page.keyboard.press("s")
-    page.locator("#size").click()
-    page.locator("#width").select_option("7")
-    page.locator("#height").select_option("6")
-    button(page, "Start").click()
-    page.keyboard.press("4")
-    expect_board(page, "4", 7)
-
+def test_a_setting_has_the_keys_while_it_has_the_focus_and_a_click_gives_them_back(visit):
+    page = visit("?pos=44")
     level = page.get_by_label("Marlin's level")
     level.focus()
-    level.select_option("2")
-    for key in ("4", "8", "3", "ArrowLeft", "End", "ArrowRight"):
-        page.keyboard.press(key)
-    expect_board(page, "443", 7)
+    page.keyboard.press("2")
     expect(level).to_have_value("2")
+    page.get_by_role("radio", name="Both").focus()
+    page.keyboard.type("3n")
+    expect_moves(page, "44")
 
-    both = page.get_by_role("radio", name="Both")
-    both.focus()
-    for key in ("ArrowLeft", "ArrowLeft", "ArrowRight"):
-        page.keyboard.press(key)
-    expect_board(page, "44", 7)
-    expect(both).to_be_checked()
-    expect_moves(page, "443")
+    level.dispatch_event("pointerdown")
+    level.focus()
+    level.select_option("3")
+    page.keyboard.press("5")
+    page.get_by_role("radio", name="Both").click()
+    page.keyboard.press("1")
+    expect_moves(page, "4451")
+    expect(level).to_have_value("3")
+
+
+def test_passing_a_side_on_the_way_to_another_does_not_make_marlin_move(visit):
+    page = visit("?pos=44")
+    play_as(page, "X")
+    page.get_by_role("radio", name="X", exact=True).focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("radio", name="O", exact=True)).to_be_focused()
+    expect(page.locator("#turn")).to_have_text("Your move, X")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
+    expect(page.locator("#turn")).to_have_text("X to move")
+    expect_moves(page, "44")
+
+
+def test_a_game_against_marlin_hides_the_best_move_and_ends_with_who_won(visit):
+    page = visit("?pos=443322")
+    expect(page.locator(".score.best")).to_have_count(2)
+    page.keyboard.press("p")
+    play_as(page, "X")
+    expect(page.locator(".score.blank")).to_have_count(5)
+    expect(page.locator(".step, .ring, #why *")).to_have_count(0)
+    expect(page.locator("#outlook")).to_be_empty()
+    button(page, "Results").click()
+    expect(page.locator(".score.best")).to_have_count(2)
+    drop(page, 1)
+    expect(page.locator("#turn")).to_have_text("You win")
+    button(page, "New game").click()
+    expect(button(page, "Results")).to_have_attribute("aria-pressed", "false")
+
+    page = visit("?pos=443322")
+    page.get_by_label("Marlin's level").select_option("8")
+    page.keyboard.type("42")
+    play_as(page, "O")
+    expect(page.locator("#turn")).to_have_text("Marlin wins")
+    page.keyboard.press("n")
+    page.locator("#earlier-title").click()
+    expect(page.locator("#earlier-games b")).to_have_text(["Marlin won", "You won"])
+    year = str(page.evaluate("new Date().getFullYear()"))
+    expect(page.locator("#earlier-games time")).to_contain_text([year, year])
 
 
 def test_a_review_of_a_pasted_board_judges_only_the_moves_after_it(visit):
@@ -273,7 +308,7 @@ def test_a_review_without_time_still_names_a_win_that_was_passed_over(visit, ser
         expect(page.locator("#board .square")).to_have_text(["d4"])
 
 
-def test_a_wide_board_fits_a_phone_in_the_dark(visit):
+def test_a_wide_board_fits_a_phone_in_the_dark(visit, serve):
     page = visit(color_scheme="dark", **PHONE)
     tap(button(page, "Results"))
     tap(page.locator("#size"))
@@ -296,7 +331,7 @@ def test_a_wide_board_fits_a_phone_in_the_dark(visit):
     assert (brightness() > 200) == dark
 
 
-def test_the_api_docs_work_with_nothing_from_elsewhere(visit):
+def test_the_api_docs_work_with_nothing_from_elsewhere(visit, serve):
     page = visit("docs", ready=".info .title")
     page.locator('.opblock-summary-path[data-path="/solve"]').click()
     page.locator(".parameters .examples-select-element").select_option("The empty board")

@@ -9,7 +9,7 @@ import oracle
 import pytest
 from playwright.sync_api import expect
 from strategies import is_threat
-from web.pages import button, expect_board, expect_moves, paste, reload, until
+from web.pages import button, choose_rules, expect_board, expect_moves, paste, reload, until
 
 from marlin import Position, Rules, Solver
 from marlin.notation.svg import board_svg
@@ -26,7 +26,7 @@ def api(serve):
         yield client
 
 
-def test_the_rules_in_the_page_agree_with_the_oracle(visit):
+def test_the_rules_in_the_page_agree_with_the_oracle(visit, serve):
     rng, cases = Random(1), []
     sizes = [(4, 4), (5, 5), (6, 4), (7, 6), (10, 5)]
     games = [Rules(*size, *rest) for size in sizes for rest in product(range(3, 7), (False, True))]
@@ -67,12 +67,7 @@ def in_a_line(board, rules, cell, player):
 def test_a_game_on_the_cylinder_is_won_across_the_seam_shared_and_kept(visit, site, downloads):
     page = visit()
     expect(page.locator("#rules, .echo")).to_be_hidden()
-    page.locator("#size").click()
-    page.locator("#connect").select_option("6")
-    page.get_by_label("Cylinder").check()
-    expect(page.locator("#connect option")).to_have_text(list("345"))
-    page.locator("#connect").select_option("4")
-    button(page, "Start").click()
+    choose_rules(page, "5x4 cylinder")
     expect(page.locator("#rules")).to_have_text(WRAPS)
     page.keyboard.type(ACROSS_THE_SEAM)
     expect(page.locator("#turn")).to_have_text("X wins")
@@ -96,6 +91,22 @@ def test_a_game_on_the_cylinder_is_won_across_the_seam_shared_and_kept(visit, si
     paste(page, "33")
     expect_board(page, "33")
     expect(page.locator("#rules")).to_have_text(WRAPS)
+
+
+def test_the_menu_offers_only_rules_that_can_be_played(visit, host):
+    page = visit()
+    page.locator("#size").click()
+    if host == "site":
+        offered = page.evaluate("fetch('site.json').then(answer => answer.json())")["info"]["offered"]
+        assert page.locator("#offered option").evaluate_all("all => all.map(each => each.value)") == offered
+        expect(page.locator("#width")).to_be_hidden()
+    else:
+        page.locator("#connect").select_option("6")
+        page.get_by_label("Cylinder").check()
+        expect(page.locator("#connect option")).to_have_text(list("345"))
+    page = visit("?pos=44&size=12x12")
+    expect(page.locator("#notice")).to_contain_text("This link could not be opened")
+    expect_board(page, "")
 
 
 def test_a_link_says_where_it_differs_from_the_server(visit, api):
@@ -125,14 +136,15 @@ def test_games_stored_without_rules_are_standard_games_on_any_server(visit, api)
 
 
 def test_the_mistakes_of_a_variant_are_drilled_under_its_rules(visit):
-    page = visit("?pos=2214&connect=3")
+    page = visit("?pos=2214&connect=3", owner=True)
     button(page, "Review the game").click()
-    page.get_by_role("link", name="Drill these mistakes").click()
+    button(page, "Drill these mistakes").click()
     expect(page.locator("#rules")).to_have_text("Three in a row wins.")
     button(page, "Add its mistakes").click()
     expect(page.locator("#added")).to_contain_text("New drills")
 
-    page = visit("practice#game=", ready="#drill-totals")
+    choose_rules(page, "5x4")
+    expect(page.locator("#outlook")).to_contain_text("Puzzle")
     expect(page.locator("#rules")).to_be_hidden()
     button(page, "Drill what is due").click()
     expect(page.locator("#outlook")).to_have_text("Drill, mistake")
@@ -144,7 +156,7 @@ def test_the_page_says_when_the_engine_is_being_compiled(visit, serve, monkeypat
     with serve("5x4") as client:
         monkeypatch.setattr(Solver, "load", lambda *given, **more: done.wait() and load(*given, **more))
         try:
-            page = visit("practice?connect=3#seed=1", str(client.base_url))
+            page = visit("practice?connect=3", str(client.base_url))
             expect(page.locator("#compiling")).to_contain_text("three in a row. This is done once.")
             board = visit("?connect=3", str(client.base_url))
             expect(board.locator("#compiling")).to_be_visible()

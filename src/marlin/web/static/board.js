@@ -1,4 +1,5 @@
-// The board widget. It knows no rules and no state: it draws what it is given, and reports clicks.
+// The board widget. It knows no rules and no state: it draws what it is given, and reports clicks, with
+// whether one is the second of a double click.
 // Its size follows the CSS length --cell. See board.css.
 
 import { classes, element } from "./dom.js";
@@ -14,15 +15,15 @@ const GLYPHS = { X: "M3 3l14 14M17 3L3 17", O: "M10 2a8 8 0 1 0 0 16a8 8 0 1 0 0
  *   discs   for each column, "X" or "O" from the bottom up
  *   ghost   whose disc a click would drop, or null if no column takes one
  *   marks   a list of {column, row} with any of: last, four (in a winning line), threats (players), step and stepper
- *           (a number and its player), label (a text), sign (a character), class (for the cell).
- *           The marks of one cell add up.
+ *           (a number and its player), label (a text), sign (a character), class (for the cell), ring ({player,
+ *           ahead}: round an empty cell, dashed if it is only ahead). The marks of one cell add up.
  */
 export function createBoard(board, onColumn) {
   let drawn = null;
   board.classList.add("board");
   board.addEventListener("click", (event) => {
     const button = event.target.closest(".column");
-    if (button) onColumn(Number(button.dataset.column));
+    if (button) onColumn(Number(button.dataset.column), event.detail > 1);
   });
 
   return function draw(view) {
@@ -36,7 +37,7 @@ export function createBoard(board, onColumn) {
       const stack = discs[index];
       const open = ghost !== null && stack.length < height;
       const contents = stack.length ? `from the bottom ${stack.join(" ")}` : "empty";
-      button.setAttribute("aria-label", `Column ${names[index]}, ${contents}`);
+      button.lastChild.textContent = `Column ${names[index]}, ${contents}`;
       button.setAttribute("aria-disabled", !open);
       for (let row = 1; row <= height; row++) {
         const own = marks.filter((mark) => mark.column === index + 1 && mark.row === row);
@@ -61,8 +62,9 @@ function buildFrame(board, { names, height, wraps }) {
     return element(
       "button",
       { class: "column", "data-column": index + 1 },
-      ...each(() => element("span", { class: "cell" })),
-      element("span", { class: "name" }, name, name !== letter && element("small", {}, letter)),
+      ...each(() => element("span", { class: "cell", "aria-hidden": true })),
+      element("span", { class: "name", "aria-hidden": true }, name, name !== letter && element("small", {}, letter)),
+      element("span", { class: "spoken" }),
     );
   });
   const echo = (side, column) =>
@@ -82,6 +84,9 @@ function drawCell(cell, mark, fall) {
     const falling = fall > 0;
     pieces.push(piece(classes("disc", mark.last && "last", mark.four && "four", falling && "falling"), mark.owner));
     if (falling) pieces[0].style.setProperty("--fall", fall);
+  }
+  if (mark.ring && !mark.owner) {
+    pieces.push(element("span", { class: classes("ring", mark.ring.ahead && "ahead", mark.ring.player?.toLowerCase()) }));
   }
   if (mark.step) {
     const number = element("b", {}, String(mark.step));

@@ -1,5 +1,7 @@
 // Building elements. Strings always become text nodes, so nothing that a user pastes can turn into markup.
 
+const DOWNLOAD_MS = 60_000; // how long the browser may take to read a file
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, attributes = {}, ...children) {
@@ -18,7 +20,8 @@ export function setText(id, text) {
 }
 
 /** Replace a container's children if they differ. The keyboard focus stays on the button in the same place. */
-export function fill(container, children) {
+export function fill(container, given) {
+  const children = given.filter(Boolean);
   const old = container.children;
   if (old.length === children.length && children.every((child, index) => child.isEqualNode(old[index]))) return;
   const buttons = () => [...container.querySelectorAll("button")];
@@ -36,4 +39,10 @@ export function keepingFocus(draw) {
   if (!section || !lost) return;
   section.tabIndex = -1;
   section.focus({ preventScroll: true });
+}
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

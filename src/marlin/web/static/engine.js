@@ -1,15 +1,15 @@
-// The jobs that ask the engine: Marlin's move, each column's result, the best line and the review.
+// The jobs that ask the engine: Marlin's move, each column's result, why the best is best, the best line and the review.
 
 import { get, sleep } from "./connection.js";
-import { amend, drop } from "./game/actions.js";
-import { isMarlinsTurn, unorderedPlies } from "./game/game.js";
+import { addReview, drop } from "./game/actions.js";
+import { isMarlinsTurn, layersOf, nodeOf, reviewOf, unorderedPlies } from "./game/game.js";
 import { fieldsOf } from "./game/rules.js";
 import { dispatch, state, update } from "./store.js";
 
 const GLANCE_SECONDS = 0.4;
 const SEARCH_SECONDS = 4;
 const MOVE_SECONDS = 3;
-const PAUSE_MS = 350; // the least that Marlin takes, so that two discs do not fall as one
+export const PAUSE_MS = 350; // the least that Marlin takes, so that two discs do not fall as one
 const ROUND_MS = 1000; // the least between the requests of a long search, however soon the server gives up
 
 const keyOf = ({ moves, rules }) => `${rules} ${moves}`;
@@ -38,7 +38,7 @@ const effortOf = (state) => (state.effort === "usual" && isThinking(state) ? "gl
 
 const analysis = {
   key: (state) =>
-    state.layers.results && !state.position.over && state.effort !== "none" && `${keyOf(state.position)} ${effortOf(state)}`,
+    layersOf(state).results && !state.position.over && state.effort !== "none" && `${keyOf(state.position)} ${effortOf(state)}`,
   async run(signal, setStage) {
     if (state.analysis?.proven) return;
     const effort = effortOf(state);
@@ -68,9 +68,27 @@ const analysis = {
   },
 };
 
+const why = {
+  key: (state) => wantsWhy(state) && !state.jobs.analysis?.stage && state.analysis?.best_moves.length > 0 && keyOf(state.position),
+  async run(signal) {
+    if (state.why) return;
+    try {
+      update({ why: await ask("reason", SEARCH_SECONDS, signal) });
+    } catch (error) {
+      if (!["not_proven", "not_found"].includes(error.kind)) throw error;
+    }
+  },
+};
+
+/** The board explains one thing at a time. */
+export function wantsWhy(state) {
+  const { game } = state;
+  return layersOf(state).results && !isThinking(state) && !game.tour && !game.retry && !reviewOf(game, nodeOf(game));
+}
+
 const line = {
   key: (state) =>
-    state.layers.line && !state.position.over && !isThinking(state) && `${keyOf(state.position)} ${state.analysis?.proven === true}`,
+    layersOf(state).line && !state.position.over && !isThinking(state) && `${keyOf(state.position)} ${state.analysis?.proven === true}`,
   async run(signal) {
     if (state.bestLine?.columns) return;
     update({ bestLine: null });
@@ -88,8 +106,8 @@ const review = {
   async run(signal) {
     const { game, reviewing } = state;
     const answer = await get("review", { pos: reviewing, ...fieldsOf(game.rules), start: unorderedPlies(game, reviewing) }, signal);
-    dispatch((state) => ({ ...amend(state, { review: answer, retry: null }), reviewing: "" }));
+    dispatch(addReview, answer);
   },
 };
 
-export const jobs = { move, analysis, line, review };
+export const jobs = { move, analysis, why, line, review };

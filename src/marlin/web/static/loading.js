@@ -2,11 +2,13 @@
 
 import { post, sleep } from "./connection.js";
 import { open, restore } from "./game/actions.js";
-import { newGame, revived } from "./game/game.js";
-import { linkTo, rulesInAddress, withTreeOf } from "./game/link.js";
-import { fieldsOf, nameRules } from "./game/rules.js";
-import { preferences, writeHistory } from "./memory.js";
-import { dispatch, notify, state } from "./store.js";
+import { newGame } from "./game/game.js";
+import { isPractice, linkTo, rulesIn, withTreeOf } from "./game/link.js";
+import { fieldsOf, isOffered, nameRules, positionOf } from "./game/rules.js";
+import { practiceGame } from "./game/tasks.js";
+import { gameOfEntry, preferences, writeHistory } from "./memory.js";
+import { puzzleWanted } from "./practising.js";
+import { dispatch, notify, state, update } from "./store.js";
 
 const RETRY_MS = 1000;
 
@@ -38,13 +40,30 @@ export async function read(notation, link = notation.text, signal = undefined) {
   });
   const { moves } = position;
   const unordered = recovered && moves.length > 2 ? moves : "";
-  const game = newGame({ rules: nameRules(position), moves, unordered, level: currentLevel() });
   const notes = assumptions.map((text) => `${reworded(text)}.`);
   if (unordered) notes.push("A board does not show its move order: this is one that reaches it.");
+  return gameOf(link, { rules: nameRules(position), moves, unordered }, notes);
+}
+
+function gameOf(link, position, notes = []) {
+  const game = newGame({ ...position, level: currentLevel() });
   try {
     return { game: withTreeOf(link, game), notes };
   } catch (error) {
     return { game, notes: [...notes, `Only the link's position is shown, as its game is damaged: ${error.message}.`] };
+  }
+}
+
+/** The position of an address as this page writes it, which needs no engine. Null for any other. */
+function plainPosition({ text, size, connect, cylinder }) {
+  const { info } = state;
+  if (![undefined, "0", "1"].includes(cylinder)) return null;
+  const wraps = cylinder === undefined ? info.cylinder : cylinder === "1";
+  const rules = nameRules({ size: size ?? info.size, connect: Number(connect ?? info.connect ?? 4), cylinder: wraps });
+  try {
+    return isOffered(rules, info) ? positionOf(text, rules) : null;
+  } catch {
+    return null;
   }
 }
 
@@ -55,25 +74,28 @@ export async function followAddress() {
   following?.abort();
   following = new AbortController();
   const { signal } = following;
-  const saved = revived(history.state, currentLevel());
+  const saved = gameOfEntry(currentLevel());
   if (saved) return dispatch(restore, saved);
   if (state.game && location.href === linkTo(state)) return writeHistory();
 
-  const { href, searchParams } = new URL(location.href);
-  const notation = { text: searchParams.get("pos") ?? searchParams.get("moves") ?? "", ...rulesInAddress() };
+  const url = new URL(location.href);
+  const notation = { text: url.searchParams.get("pos") ?? url.searchParams.get("moves") ?? "", ...rulesIn(url) };
+  const show = (action, game) => dispatch(action, isPractice(url) ? practiceGame(game, puzzleWanted(game.line)) : game);
+  const plain = plainPosition(notation);
   const before = state.game;
   while (!signal.aborted) {
     try {
-      const { game, notes } = await read(notation, href, signal);
+      const { game, notes } = plain ? gameOf(url.href, plain) : await read(notation, url.href, signal);
       // Moves made in the meantime have taken this entry.
-      dispatch(state.game === before ? restore : open, game);
+      show(state.game === before ? restore : open, game);
       return notify(notes.join(" "));
     } catch (error) {
       if (signal.aborted) return;
-      if (["offline", "busy"].includes(error.kind)) await sleep(RETRY_MS);
+      if (["offline", "busy"].includes(error.kind) && !state.fault) await sleep(RETRY_MS);
       else {
-        dispatch(restore, state.game ?? newGame({ rules: nameRules(state.info), level: currentLevel() }));
-        return notify(`This link could not be opened: ${error.message}`);
+        if (state.game) writeHistory();
+        else show(restore, newGame({ rules: nameRules(state.info), level: currentLevel() }));
+        return error.choices ? update({ doubt: { notation, choices: error.choices } }) : notify(`This link could not be opened: ${error.message}`);
       }
     }
   }

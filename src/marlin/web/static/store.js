@@ -7,13 +7,17 @@ import { positionOf } from "./game/rules.js";
 const FRESH = {
   analysis: null, // the result of each column, as far as it is proven
   effort: "usual", // how long to search for that: "usual", "long" or "none"
+  why: null, // why the best move is best
   bestLine: null, // {columns}, or why there is none, {problem}
   wantsBest: false, // the user has asked for the best move
+  notice: null, // {text}, shown for a few seconds
 };
 
 export let state = frozen({
-  info: null, // the server's rules, levels, layouts and limits, and what it is compiling
+  info: null, // the engine's rules, levels, layouts and limits, and what it is compiling
   online: true,
+  loading: null, // {loaded, total} in bytes, while the engine is fetched into the browser
+  fault: null, // why the engine cannot run in this browser
   jobs: {}, // the work under way, by name: {stage, trouble}
   game: null, // see game/game.js
   opened: 0, // how many games have replaced another
@@ -23,7 +27,10 @@ export let state = frozen({
   kept: [], // the games in the browser's storage, newest first
   layers: { results: true, line: false, threats: false },
   theme: "",
-  notice: null, // {text}, shown for a few seconds
+  doubt: null, // a text with several readings, of which the user is to choose: {notation, choices}
+  totals: undefined, // the progress in practice, once it is known. Null for a visitor, who has none
+  recorded: 0, // how often the progress has changed
+  added: null, // what came of the last change to the drills: {text, choices}
 });
 
 const listeners = [];

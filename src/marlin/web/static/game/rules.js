@@ -2,6 +2,8 @@
 
 const DIRECTIONS = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
+const NAME = /^([1-9]\d*x[1-9]\d*)(?: connect-([3-6]))?( cylinder)?$/;
+
 const NUMBERS = { 3: "Three", 4: "Four", 5: "Five", 6: "Six" };
 
 /** Rules go by their name, as Marlin prints it: "7x6", or such as "9x6 connect-5 cylinder". This takes the API's fields. */
@@ -10,8 +12,18 @@ export const nameRules = ({ size, connect = 4, cylinder = false }) =>
 
 /** The API's fields for some rules. */
 export function fieldsOf(rules) {
-  const [, size, connect = 4, cylinder] = rules.match(/^(\d+x\d+)(?: connect-([3-6]))?( cylinder)?$/);
+  const [, size, connect = 4, cylinder] = rules.match(NAME);
   return { size, connect: Number(connect), cylinder: Boolean(cylinder) };
+}
+
+/** Whether the engine plays by these rules. It has a list of them, or else limits. */
+export function isOffered(rules, { offered, limits }) {
+  if (offered) return offered.includes(rules);
+  if (!NAME.test(rules)) return false;
+  const { size, connect, cylinder } = fieldsOf(rules);
+  const [width, height] = size.split("x").map(Number);
+  const fits = Math.min(width, height) >= limits.min_side && width <= limits.max_width && width * (height + 1) <= limits.bits;
+  return fits && !(cylinder && connect > width);
 }
 
 /** The rules as a label: "9 × 6, five in a row, cylinder". */
@@ -30,6 +42,9 @@ export function rulesInWords({ width, connect, cylinder }) {
 
 /** The character for each column in a move string. */
 export const columnNames = (width) => (width > 9 ? "abcdefghijkl" : "123456789").slice(0, width);
+
+/** A move string with more columns after it. */
+export const playedOn = (moves, columns, rules) => moves + columns.map((column) => columnNames(parseInt(rules))[column - 1]).join("");
 
 /** A cell as reviews name it, such as "d4". */
 export const squareName = ({ column, row }) => String.fromCharCode(96 + column) + row;

@@ -2,15 +2,18 @@
 
 import { byId, element, fill, setText } from "../dom.js";
 import { open, startAgain } from "../game/actions.js";
-import { labelOf } from "../game/rules.js";
+import { labelOf, positionOf } from "../game/rules.js";
 import { hasAllMovesOf } from "../memory.js";
 import { dispatch, state } from "../store.js";
+import { showBoard } from "./stage.js";
+
+const DATE = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
 
 export const commands = {
   new: () => dispatch(startAgain),
   reopen(index) {
     dispatch(open, state.kept[index]);
-    byId("stage").scrollIntoView({ block: "nearest" });
+    showBoard();
   },
 };
 
@@ -29,8 +32,21 @@ export function draw({ game, kept }) {
 
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
-function row({ rules, lines: [main, ...variations] }, index) {
-  const facts = [labelOf(rules), count(main.length, "move"), variations.length && count(variations.length, "variation")];
-  const words = [element("b", {}, main), element("small", {}, facts.filter(Boolean).join(", "))];
+function resultOf({ rules, lines: [main], against }) {
+  const { over, winner } = positionOf(main, rules);
+  if (!winner) return over ? "Draw" : "Unfinished";
+  return `${against ? (winner === against ? "You" : "Marlin") : winner} won`;
+}
+
+function row(game, index) {
+  const [main, ...variations] = game.lines;
+  const facts = [labelOf(game.rules), count(main.length, "move"), variations.length && count(variations.length, "variation")];
+  const date = game.date && new Date(game.date);
+  const words = [
+    element("b", {}, resultOf(game)),
+    date ? element("time", { datetime: date.toISOString() }, DATE.format(date)) : element("span"),
+    element("code", {}, main),
+    element("small", {}, facts.filter(Boolean).join(", ")),
+  ];
   return element("li", {}, element("button", { "data-do": "reopen", "data-with": index }, ...words));
 }

@@ -2,13 +2,14 @@
 
 import { byId, classes, element, fill } from "../dom.js";
 import { deleteVariation, goTo, nextVariation, promote } from "../game/actions.js";
-import { movesShown, reviewOf } from "../game/game.js";
+import { nodeOf, reviewOf } from "../game/game.js";
 import { playerOf } from "../game/rules.js";
 import { childrenOf, variationOf } from "../game/tree.js";
 import { dispatch } from "../store.js";
 import { changesOutcome, markOf, verdictOf } from "./review.js";
 
 const MOVES_IN_A_ROW = 6;
+const UNSPOKEN = { "aria-hidden": true };
 
 export const commands = {
   visit: (moves) => dispatch(goTo, moves),
@@ -27,7 +28,7 @@ export function draw({ game }) {
   fill(byId("moves"), items(game, childrenOf(game.lines, "")));
   byId("no-moves").hidden = game.lines[0] !== "";
   byId("unordered").hidden = game.unordered === "";
-  byId("variation-tools").hidden = variationOf(game.lines, movesShown(game)) === "";
+  byId("variation-tools").hidden = variationOf(game.lines, nodeOf(game)) === "";
 }
 
 /** The list from a move on, given that move and its alternatives. */
@@ -55,13 +56,13 @@ function moveButton(game, moves, depth) {
       ),
       "data-do": "visit",
       "data-with": moves,
-      "aria-current": moves === movesShown(game),
-      "aria-label": label,
+      "aria-current": moves === nodeOf(game),
       title: label,
       tabindex: moves === game.line.slice(0, game.ply || 1) ? 0 : -1, // one tab stop; the arrows and V reach the rest
     },
-    element("small", {}, String(number)),
-    element("b", {}, name),
-    reviewed && markOf(reviewed) && element("i", {}, markOf(reviewed)),
+    element("small", UNSPOKEN, String(number)),
+    element("b", UNSPOKEN, name),
+    reviewed && markOf(reviewed) && element("i", UNSPOKEN, markOf(reviewed)),
+    element("span", { class: "spoken" }, label),
   );
 }

@@ -1,11 +1,14 @@
 // Drawing what the engine has proven: the status line, each column's result, and the estimates for what is still open.
 
 import { byId, classes, element, fill, setText } from "../dom.js";
-import { isThinking } from "../engine.js";
+import { isThinking, wantsWhy } from "../engine.js";
 import { ESTIMATE_KEY, highestOf, percent } from "../estimates.js";
-import { isAnswerHidden, isMarlinsDisc } from "../game/game.js";
+import { isAnswerHidden, isMarlinsDisc, layersOf } from "../game/game.js";
 import { columnNames, lineName, squareName, threatsOf } from "../game/rules.js";
+import { reasonOf } from "../reasons.js";
 import { state, update } from "../store.js";
+import { stepButton } from "./line.js";
+import { explanation } from "./terms.js";
 
 const WORDS = { win: "Win", draw: "Draw", loss: "Loss" };
 
@@ -18,12 +21,13 @@ export const commands = { search: () => update({ effort: stageOf(state) ? "none"
 export function draw(state) {
   const { game, position, analysis, online, info } = state;
   const stage = stageOf(state);
-  const shown = state.layers.results && !isAnswerHidden(game) && !position.over;
+  const shown = layersOf(state).results && !isAnswerHidden(game) && !position.over;
   const names = columnNames(position.width);
 
   byId("turn-disc").className = classes("chip", (position.over ? position.winner : position.player)?.toLowerCase());
   setText("turn", turnText(state));
-  setText("outlook", outlookText(state, shown));
+  const guessed = game.guessed !== "" && game.guessed === position.moves && !position.over;
+  setText("outlook", guessed ? "Marlin's move is not proven best" : outlookText(state, shown));
 
   fill(byId("scores"), [...names].map((name, index) => scoreTile(name, index + 1, shown ? analysis : null)));
   byId("scores").classList.toggle("searching", Boolean(stage));
@@ -34,13 +38,31 @@ export function draw(state) {
   setText("search", stage ? "Stop" : "Search longer");
   setText("unproven-text", unprovenText(state));
   setText("layer-text", layerText(state, names));
+  fill(byId("why"), state.why?.reason && wantsWhy(state) ? whyParts(state, names) : []);
+}
+
+export const whyOf = ({ why, position }) => reasonOf(why, position.moves, "The best move's line");
+
+function whyParts(state, names) {
+  const { why, position } = state;
+  const reason = whyOf(state);
+  const title = element("strong", {}, `Why column ${names[why.column - 1]}? `);
+  return [explanation(why.reason, title), reason.line.length > 1 && stepButton(reason, position.moves, position.rules, "Show the line")];
+}
+
+/** Who won, as the user would say it. A line that was not played against Marlin is nobody's. */
+function winnerText({ game, position: { winner } }) {
+  const played = game.line === game.lines[0] ? game.against : game.live && game.side !== "both" && game.side;
+  if (!played || game.tour || game.retry) return `${winner} wins`;
+  return winner === played ? "You win" : "Marlin wins";
 }
 
 function turnText(state) {
   const { position, game, online } = state;
-  if (position.winner) return `${position.winner} wins`;
+  if (position.winner) return winnerText(state);
   if (position.over) return "Draw";
   if (isThinking(state)) return online ? "Marlin is thinking" : "Marlin is offline";
+  if (game.tour) return `${position.player} to move`;
   if (isMarlinsDisc(state)) return `Marlin's move, ${position.player}`;
   return game.side === position.player ? `Your move, ${game.side}` : `${position.player} to move`;
 }
@@ -90,12 +112,10 @@ function scoreTile(name, column, analysis) {
 
 /** The layers on the board, in words. */
 function layerText(state, names) {
-  const { game, position, layers, bestLine, online, jobs } = state;
+  const { game, position, bestLine, online, jobs } = state;
+  const layers = layersOf(state);
   const sentences = [];
-  if (game.guessed && game.guessed === position.moves) {
-    sentences.push("Marlin ran out of time: its last move looks best, but is not proven best.");
-  }
-  if (position.over) return sentences.join(" ");
+  if (position.over) return "";
   if (layers.line && !isAnswerHidden(game)) {
     const columns = bestLine?.columns?.map((column) => names[column - 1]).join(" ");
     const pending = online && !jobs.line?.trouble ? "searching" : "waiting for the server";

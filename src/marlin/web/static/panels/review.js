@@ -2,12 +2,16 @@
 
 import { byId, classes, element, fill, setText } from "../dom.js";
 import { highestOf, percent } from "../estimates.js";
-import { goToReviewed, showLine, tryAgain } from "../game/actions.js";
-import { isAnswerHidden, lineOf, moveExplained, reviewOf, unorderedPlies } from "../game/game.js";
-import { practiceLink, rulesQuery } from "../game/link.js";
+import { goToReviewed, tryAgain } from "../game/actions.js";
+import { isAnswerHidden, layersOf, nodeOf, reviewOf, unorderedPlies } from "../game/game.js";
 import { columnNames } from "../game/rules.js";
-import { hasPairing, PAIRING_KEY } from "../reasons.js";
+import { reasonsFor } from "../reasons.js";
 import { dispatch, state, update } from "../store.js";
+import { offerMistakes } from "./drills.js";
+import { pairsButton, stepButton } from "./line.js";
+import { commands as settings } from "./settings.js";
+import { showBoard } from "./stage.js";
+import { explanation } from "./terms.js";
 
 const MARKS = { "threw away the win": "??", "lost the draw": "??", "slower win": "?!", "faster loss": "?!", "not best": "?" };
 const ANY_OF = new Intl.ListFormat("en-GB", { type: "disjunction" });
@@ -28,20 +32,30 @@ const canReview = (game) => game.line.length > unorderedPlies(game, game.line);
 export const commands = {
   review: () => update({ reviewing: state.reviewing || !canReview(state.game) ? "" : state.game.line }),
   reviewed: (ply) => dispatch(goToReviewed, Number(ply)),
-  explain: (moves) => dispatch(showLine, moveExplained(state.game).number, Number(moves)),
   retry(number = state.game.retry.number) {
     dispatch(tryAgain, Number(number));
-    byId("stage").scrollIntoView({ block: "nearest" });
+    showBoard();
   },
-  reveal: () => dispatch((state) => ({ ...tryAgain(state, state.game.retry.number, true), layers: { ...state.layers, results: true } })),
+  reveal() {
+    dispatch(tryAgain, state.game.retry.number, true);
+    if (!layersOf(state).results) settings.results();
+  },
+  "drill-these": () => offerMistakes(),
   leave: () => dispatch(goToReviewed, state.game.retry.number),
 };
 
 export const keys = { r: "review" };
 
+/** The reasons for the verdict on the last move, unless it is being tried again. */
+export function reasonsInView(game) {
+  const move = !game.retry && reviewOf(game, nodeOf(game));
+  return move ? reasonsFor(move, nodeOf(game)) : [];
+}
+
 export function draw(state) {
   const { reviewing, game, position, online } = state;
-  const { review, line } = game;
+  const { line } = game;
+  const [review] = game.reviews;
   const names = columnNames(position.width);
   const current = review?.proven && review.game.startsWith(line);
   const button = byId("review-game");
@@ -61,26 +75,24 @@ export function draw(state) {
   // The moves that changed the outcome come first: they are the ones to learn from.
   const mistakes = review.moves.filter(markOf).sort((a, b) => changesOutcome(b) - changesOutcome(a));
   fill(byId("mistakes"), mistakes.map(mistakeRow));
-  const query = new URLSearchParams({ pos: review.game, ...rulesQuery(game.rules, state.info) });
-  const link = new URLSearchParams({ game: `${location.origin}/?${query}`, side: game.side });
-  byId("drill-link").href = `${practiceLink(state)}#${link}`;
-  byId("drill-link").hidden = !mistakes.some(changesOutcome) || unorderedPlies(game, review.game) > 0;
+  byId("drill-these").hidden = !mistakes.some(changesOutcome) || unorderedPlies(game, review.game) > 0;
 }
 
 function orderCaveat(game) {
-  const plies = unorderedPlies(game, game.review?.game ?? game.line);
+  const plies = unorderedPlies(game, game.reviews[0]?.game ?? game.line);
   return plies ? `The order of the first ${plies} moves is unknown, as they come from a pasted board, so they are not judged.` : "";
 }
 
 function summary(game) {
-  const { review } = game;
+  const [review] = game.reviews;
   if (!review) return game.line && !canReview(game) ? "" : "See where the game turned, what to play instead, and why.";
   const deciding = review.moves.find((move) => move.number === review.deciding_move);
   const turn = deciding && `move ${deciding.number}, where ${deciding.player} ${changesOutcome(deciding) ? deciding.verdict : "changed the outcome"}.`;
-  if (review.proven) return deciding ? `Decided by ${turn}` : "No move changed the outcome.";
+  const which = game.lines[0].startsWith(review.game) ? "" : "This review is of a variation. ";
+  if (review.proven) return which + (deciding ? `Decided by ${turn}` : "No move changed the outcome.");
   const open = review.moves.filter((move) => !move.proven).length;
   const key = review.moves.some(estimateOf) ? " Dashed bars in colour are estimates." : "";
-  const caveat = `${open} of ${review.moves.length} moves could not be fully proven in the time allowed.${key}`;
+  const caveat = `${which}${open} of ${review.moves.length} moves could not be fully proven in the time allowed.${key}`;
   return deciding ? `${caveat} The last proven turn is ${turn}` : caveat;
 }
 
@@ -91,7 +103,7 @@ function accuracy(player, share) {
 
 /** A bar for each move: up where X wins, down where O wins, and taller for a sooner win. An estimate's bar is hollow. */
 function drawChart(state) {
-  const { moves, chart } = state.game.review;
+  const { moves, chart } = state.game.reviews[0];
   const tallest = Math.max(1, ...chart.map(Math.abs));
   const bars = moves.map((move, index) => {
     const score = chart[index];
@@ -108,7 +120,7 @@ function drawChart(state) {
         class: classes("bar", kind, estimate && (lead < 0 ? "leans-o" : "leans-x"), changesOutcome(move) && "mistake"),
         "data-do": "reviewed",
         "data-with": move.number,
-        "aria-current": move === reviewOf(state.game, state.position.moves),
+        "aria-current": move === reviewOf(state.game, nodeOf(state.game)),
         "aria-label": label,
         title: label,
         tabindex: -1,
@@ -121,7 +133,7 @@ function drawChart(state) {
 }
 
 function comment(state, names) {
-  const move = moveExplained(state.game);
+  const move = reviewOf(state.game, nodeOf(state.game));
   const { retry } = state.game;
   if (retry || !move) {
     const text = retry ? `Trying move ${retry.number} again.` : "Click the chart or a move to read about it.";
@@ -131,11 +143,11 @@ function comment(state, names) {
   const better = ANY_OF.format(move.better_moves.map((column) => names[column - 1]));
   return [
     element("p", {}, title, verdict(move)),
-    element("p", {}, move.reason.replace(" ...", "…")),
+    explanation(move.reason),
     estimateNote(move, names),
     markOf(move) && better && element("p", { class: "hint" }, `Better: column ${better}.`),
-    ...(move.line.length > 1 || hasPairing(move) ? lineTools(state, move) : []),
-  ].filter(Boolean);
+    element("div", { class: "tools" }, ...lineTools(state.game)),
+  ];
 }
 
 /** The move's estimate, and that of a column which looks better. Beside a proven outcome, only a mistake needs one. */
@@ -147,14 +159,10 @@ function estimateNote(move, names) {
   return element("p", { class: "estimate" }, `Estimate for ${move.player}, not proven: ${figures.filter(Boolean).join(", and ")}.`);
 }
 
-/** A reason's line joins the tree, so it is stepped through as any variation is. */
-function lineTools({ game, position }, move) {
-  const show = (moves, text) => element("button", { "data-do": "explain", "data-with": moves }, text);
-  const atPairs = hasPairing(move) && lineOf(game, move) === position.moves;
-  return [
-    move.line.length > 1 && show(1, "Step through the line"),
-    atPairs ? element("p", { class: "hint" }, PAIRING_KEY) : hasPairing(move) && show(move.line.length, "Show the pairs"),
-  ];
+function lineTools(game) {
+  const [reason, allowed] = reasonsInView(game);
+  const step = (each, text) => stepButton(each, nodeOf(game), game.rules, text);
+  return allowed ? [step(reason, "What it missed"), step(allowed, "What it allowed")] : [step(reason), pairsButton(reason)];
 }
 
 function mistakeRow(move) {
@@ -168,10 +176,10 @@ function mistakeRow(move) {
 }
 
 function drawRetry({ game, position }, names) {
-  const { retry, review } = game;
+  const { retry } = game;
   byId("retry").hidden = !retry;
   if (!retry) return;
-  const move = reviewOf(game, review.game.slice(0, retry.number));
+  const move = reviewOf(game, game.reviews[0].game.slice(0, retry.number));
   const tried = position.ply === move.number ? position.last.column : null;
   const solved = tried !== null && isBest(move, tried);
   byId("retry-again").hidden = tried === null || solved;

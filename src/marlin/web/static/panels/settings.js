@@ -1,84 +1,59 @@
-// The choices around the board: sides, level, rules, layers and theme.
+// The choices of play: sides, level and layers, and having Marlin move.
 
-import { byId, element, setText } from "../dom.js";
-import { amend, chooseSide, startAgain } from "../game/actions.js";
-import { practiceLink } from "../game/link.js";
-import { columnNames, nameRules } from "../game/rules.js";
-import { prefer } from "../memory.js";
+import { byId, element } from "../dom.js";
+import { amend, chooseSide, letMarlinPlay } from "../game/actions.js";
+import { isMarlinsDisc, isMarlinsTurn, layersOf } from "../game/game.js";
+import { choose, prefer } from "../memory.js";
 import { dispatch, state, update } from "../store.js";
 
-const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
-const option = (value, text = String(value)) => element("option", { value }, text);
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
-function choose(changes) {
-  update(changes);
-  prefer(changes);
-}
-
-const toggle = (layer) => () => choose({ layers: { ...state.layers, [layer]: !state.layers[layer] } });
+/** Against Marlin, what gives the best move away is asked for in each game. */
+const toggle = (layer) => () => {
+  const { game, layers } = state;
+  const change = { [layer]: !layersOf(state)[layer] };
+  if (game.side === "both" || layer === "threats") choose({ layers: { ...layers, ...change } });
+  else dispatch(amend, { asked: { ...game.asked, ...change } });
+};
 
 export const commands = {
   results: toggle("results"),
   line: toggle("line"),
   threats: toggle("threats"),
-  theme() {
-    const dark = state.theme ? state.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    choose({ theme: dark ? "light" : "dark" });
-  },
-  // Rules are taken only when they are complete: the server compiles for each game that it is asked about.
-  resize() {
-    const { width, height, connect, cylinder } = state.position;
-    byId("width").value = width;
-    byId("cylinder").checked = cylinder;
-    offerWhatFits(height, connect);
-    byId("sizes").showModal();
-  },
-  close: () => document.querySelector("dialog[open]").close(),
+  resume: () => dispatch(letMarlinPlay),
+  best: () => (isMarlinsDisc(state) ? dispatch(letMarlinPlay) : update({ wantsBest: true })),
 };
 
-export const keys = { s: "results", p: "line", t: "threats" };
+export const keys = { s: "results", p: "line", t: "threats", m: "best" };
 
-export function setUp({ info: { levels, limits } }) {
-  byId("level").append(...levels.map((name, index) => option(index + 1, `${index + 1} ${name}`)));
-  byId("width").append(...range(limits.min_side, limits.max_width).map((width) => option(width)));
-
-  byId("sides").addEventListener("change", (event) => dispatch(chooseSide, event.target.value));
+export function setUp({ info: { levels } }) {
+  byId("level").append(...levels.map((name, index) => element("option", { value: index + 1 }, `${index + 1} ${name}`)));
   byId("level").addEventListener("change", (event) => {
     const level = Number(event.target.value);
     dispatch(amend, { level });
     prefer({ level });
   });
-  for (const id of ["width", "cylinder"]) byId(id).addEventListener("change", () => offerWhatFits(chosen("height"), chosen("connect")));
-  byId("sizes-form").addEventListener("submit", () => {
-    const size = `${chosen("width")}x${chosen("height")}`;
-    dispatch(startAgain, nameRules({ size, connect: chosen("connect"), cylinder: byId("cylinder").checked }));
-  });
+  byId("sides").addEventListener("change", (event) => dispatch(chooseSide, event.target.value));
+  byId("sides").addEventListener("keydown", chooseByKey);
 }
 
-const chosen = (id) => Number(byId(id).value);
-
-/** The width limits the height and, on a cylinder, the line, which must not meet itself. */
-function offerWhatFits(height, connect) {
-  const { bits, min_side, min_connect, max_connect } = state.info.limits;
-  offer("height", min_side, Math.floor(bits / chosen("width")) - 1, height);
-  offer("connect", min_connect, Math.min(max_connect, byId("cylinder").checked ? chosen("width") : Infinity), connect);
-}
-
-function offer(id, least, most, wanted) {
-  byId(id).replaceChildren(...range(least, most).map((value) => option(value)));
-  byId(id).value = Math.min(wanted, most);
+/** Choosing a side can make Marlin move, so the arrows only move the focus. Space or Enter chooses. */
+function chooseByKey(event) {
+  const radios = [...byId("sides").elements];
+  if (event.key === "Enter") event.target.click();
+  if (!Object.hasOwn(ARROWS, event.key) || event.altKey) return;
+  event.preventDefault();
+  radios.at((radios.indexOf(event.target) + ARROWS[event.key]) % radios.length).focus();
 }
 
 let drawnLevel;
 
-export function draw({ game, position, layers, info }) {
+export function draw(state) {
+  const { game } = state;
   document.querySelector(`#sides [value="${game.side}"]`).checked = true;
   if (drawnLevel !== game.level) byId("level").value = drawnLevel = game.level;
-  for (const [layer, shown] of Object.entries(layers)) {
+  for (const [layer, shown] of Object.entries(layersOf(state))) {
     document.querySelector(`.layers [data-do="${layer}"]`).setAttribute("aria-pressed", shown);
   }
-  setText("size", `${position.width} × ${position.height}`);
-  byId("practice").href = practiceLink({ game, info });
-  const names = columnNames(position.width);
-  setText("column-keys", `${names[0]}–${names.at(-1)}`);
+  byId("paused").hidden = !isMarlinsDisc(state) || isMarlinsTurn(state) || game.retry !== null || game.tour !== null;
 }

@@ -1,12 +1,10 @@
 // Sharing the game as a link, and the position as a picture.
 
 import { getFile } from "../connection.js";
-import { byId, element, setText } from "../dom.js";
+import { byId, download, setText } from "../dom.js";
 import { linkTo } from "../game/link.js";
 import { fieldsOf } from "../game/rules.js";
 import { state } from "../store.js";
-
-const DOWNLOAD_MS = 60_000; // how long the browser may take to read the picture
 
 export const commands = {
   async share() {
@@ -25,9 +23,7 @@ export const commands = {
   async picture() {
     setText("link-note", "Drawing the picture…");
     try {
-      const href = URL.createObjectURL(await getFile("board.svg", { pos: state.position.moves, ...fieldsOf(state.game.rules) }));
-      element("a", { href, download: "position.svg" }).click();
-      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+      download(await getFile("board.svg", { pos: state.position.moves, ...fieldsOf(state.game.rules) }), "position.svg");
       setText("link-note", "The picture is in your downloads.");
     } catch (error) {
       setText("link-note", `The picture was not saved. ${error.message}`);
