@@ -22,7 +22,7 @@ CPU = "x86-64-v2"
 """SSE4.2 and POPCNT, without any AVX."""
 
 _PACKAGE = Path(__file__).parents[1]
-_LEFT_OUT = {"__pycache__", "cli", "protocol", "web"}
+_LEFT_OUT = {"__pycache__", "cli", "javascript", "protocol", "web"}
 
 _MAIN = '''\
 """Marlin, as a Kaggle ConnectX agent. `marlin export kaggle` wrote this file."""
