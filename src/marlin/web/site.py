@@ -56,6 +56,10 @@ class Site:
         """The reply to the request begun last, or ``{}`` if it was stopped and saved nothing."""
 
         def reply() -> Answer:
+            try:
+                self._solver.load(*self._search.geometry.rules)
+            except InputError as error:  # The table does not fit, and asking again would not help.
+                raise MemoryError from error
             timed = Timed(self._solver, self._seconds, stop=SimpleNamespace(is_set=stopped))
             try:
                 found = self._search.run(timed)
