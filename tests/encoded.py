@@ -6,14 +6,14 @@ import random
 import numpy as np
 import oracle
 
-from marlin.notation.arrays import to_stack
-from marlin.notation.options import options_of
+from marlin.notation.arrays import stack_batch
+from marlin.notation.boards import Convention
+from marlin.notation.stated import options_of
 
 
 def to_grids(batch, layout, **stated):
     """A batch as `Solver.label` reads it."""
-    options = options_of(layout=layout, **stated)
-    return to_stack(batch, options).under(options)
+    return stack_batch(batch, options_of(layout=layout, **stated)).under(Convention())
 
 
 def grid(moves, width=7, height=6):

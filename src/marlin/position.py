@@ -7,15 +7,17 @@ from operator import index
 from marlin.errors import GameOverError, IllegalMoveError, InputError
 from marlin.game.cells import column_names
 from marlin.game.geometry import Geometry, geometry_of
+from marlin.game.moves import Game, landing_cell, played
 from marlin.game.rules import Rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from random import Random
-    from typing import Any
+    from typing import Any, Unpack
 
     from numpy.typing import NDArray
+
+    from marlin.notation.stated import Stated
 
 
 class Position:
@@ -38,16 +40,7 @@ class Position:
         geometry = geometry_of(width, height, connect, cylinder)
         if not isinstance(moves, str):
             raise InputError(f"Moves must be a string such as '4433', not {type(moves).__name__}")
-        names = column_names(width)
-        mine = occupied = 0
-        won, first_win = False, 2 * geometry.connect - 1
-        for number, name in enumerate(moves, 1):
-            column = names.find(name)
-            if column < 0:
-                raise IllegalMoveError(f"Invalid character {name!r} in move string", number)
-            cell = _landing_cell(geometry, occupied, won, column)
-            won = number >= first_win and geometry.has_line(mine | cell)
-            mine, occupied = mine ^ occupied, occupied | cell
+        mine, occupied, won = played(geometry, moves)
         self._geometry: Geometry = geometry
         self._moves: str = moves
         self._mine: int = mine
@@ -55,23 +48,8 @@ class Position:
         self._won: bool = won
 
     @staticmethod
-    def parse(
-        text: str | bytes,
-        *,
-        width: int | None = None,
-        height: int | None = None,
-        connect: int | None = None,
-        cylinder: bool | None = None,
-        layout: str | None = None,
-        zero_based: bool = False,
-        first: str | int | None = None,
-        symbols: str | Sequence[object] | None = None,
-        planes: str | Sequence[str] | None = None,
-        bottom_first: bool = False,
-        top_first: bool = False,
-        column_major: bool = False,
-    ) -> Position:
-        """Read a move list, a link, a grid or a printed array. docs/notation.md lists the forms.
+    def parse(text: str | bytes, **options: Unpack[Stated]) -> Position:
+        """Read a move list, a link, a grid or a printed array. docs/notation.md lists forms and options.
 
         A board gives one of the move orders that reach it. `first` names the discs that moved first.
         A rule that is left out is the text's own, if it states one, or else the standard game's.
@@ -81,44 +59,19 @@ class Position:
         >>> Position.parse("...O.../..OXX..") == Position("4453")
         True
         """
-        from marlin.notation import read_position
+        from marlin.notation.advice import read_one
+        from marlin.notation.stated import options_of
 
-        reading = read_position(
-            text,
-            width=width,
-            height=height,
-            connect=connect,
-            cylinder=cylinder,
-            layout=layout,
-            zero_based=zero_based,
-            first=first,
-            symbols=symbols,
-            planes=planes,
-            bottom_first=bottom_first,
-            top_first=top_first,
-            column_major=column_major,
-        )
+        game, _ = read_one(text, options_of(**options))
         # Columns count from 1 in text but from 0 as integers, so a list of them could mean either.
-        if not (isinstance(text, str | bytes | dict | int | float) or zero_based or reading.recovered):
+        if not (
+            isinstance(text, str | bytes | dict | int | float) or options.get("zero_based") or game.recovered
+        ):
             raise InputError("A list of moves may count from 0 or from 1: pass a string, or zero_based=True")
-        return reading.position
+        return Position(game.moves, *game.rules)
 
     @staticmethod
-    def from_array(
-        array: object,
-        layout: str | None = None,
-        *,
-        width: int | None = None,
-        height: int | None = None,
-        connect: int | None = None,
-        cylinder: bool | None = None,
-        first: str | int | None = None,
-        symbols: str | Sequence[object] | None = None,
-        planes: str | Sequence[str] | None = None,
-        bottom_first: bool = False,
-        top_first: bool = False,
-        column_major: bool = False,
-    ) -> Position:
+    def from_array(array: object, layout: str | None = None, **options: Unpack[Stated]) -> Position:  # type: ignore[misc]
         """Read one board from an array or nested lists, and find a move order that reaches it.
 
         Name a layout, such as ``kaggle`` or ``openspiel``, or state the `symbols` or the `planes`.
@@ -126,30 +79,18 @@ class Position:
         >>> Position.from_array([0] * 38 + [1, 0, 0, 0], layout="kaggle")
         Position('4')
         """
-        from marlin.notation import layouts, read_position
+        from marlin.notation.layouts import layout_named
 
-        if not (symbols or planes or column_major):
-            layouts.layout_named(layout)
-        return read_position(
-            array,
-            width=width,
-            height=height,
-            connect=connect,
-            cylinder=cylinder,
-            layout=layout,
-            first=first,
-            symbols=symbols,
-            planes=planes,
-            bottom_first=bottom_first,
-            top_first=top_first,
-            column_major=column_major,
-        ).position
+        if not (options.get("symbols") or options.get("planes") or options.get("column_major")):
+            layout_named(layout)
+        options["layout"] = layout
+        return Position.parse(array, **options)  # type: ignore[arg-type]
 
     def to_array(self, layout: str) -> NDArray[Any]:
         """The board as a NumPy array, in a layout that `from_array` reads."""
         from marlin.notation.arrays import to_array
 
-        return to_array(self, layout)
+        return to_array(Game(self._moves, self.rules), layout)
 
     @property
     def rules(self) -> Rules:
@@ -231,7 +172,7 @@ class Position:
             ) from None
         if not 0 <= column < geometry.width:
             raise IllegalMoveError(f"Column index {column} is not in 0..{geometry.width - 1}", self.ply + 1)
-        cell = _landing_cell(geometry, self._occupied, self._won, column)
+        cell = landing_cell(geometry, self._occupied, self._won, column)
         child = object.__new__(Position)
         child._geometry = geometry
         child._moves = self._moves + column_names(geometry.width)[column]
@@ -314,13 +255,3 @@ def require_unfinished(position: Position) -> None:
         raise GameOverError(f"The game is over: {'XO'[position.winner - 1]} won on move {position.ply}")
     if position.is_over:
         raise GameOverError("The game is over: it is a draw")
-
-
-def _landing_cell(geometry: Geometry, occupied: int, won: bool, column: int) -> int:
-    cell = (occupied + geometry.bottom) & geometry.columns[column]
-    if cell and not won:
-        return cell
-    ply = occupied.bit_count()
-    if won:
-        raise IllegalMoveError(f"The game is over: {'OX'[ply % 2]} won on move {ply}", ply + 1)
-    raise IllegalMoveError(f"Column {column + 1} is full", ply + 1)

@@ -48,8 +48,8 @@ def test_the_position_comes_as_words_a_file_or_stdin(tmp_path):
     assert analyze(stdin=grid)["scores"] == SCORES_4433
 
 
-def test_an_assumption_is_told():
-    assert "Note: Assumed that X moved first" in marlin("analyze", "--json", "..OO.../..XX...").err
+def test_a_reading_other_than_the_defined_one_is_told():
+    assert "fits is that O moved first" in marlin("analyze", "--json", "..XX.../..OO...").err
 
 
 def test_a_finished_game_is_shown_and_has_no_score():

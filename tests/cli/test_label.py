@@ -7,6 +7,7 @@ import os
 import random
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,13 @@ FORMS = {
     "unicode-text.txt": TABLE.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "plain.csv": TABLE,
     "bom-crlf.CSV": TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
-    "no-mark.csv": TABLE.encode("utf-16-be"),
+    "big-endian.csv": ("\ufeff" + TABLE).encode("utf-16-be"),
+    "fenced.md": f"```csv\n{TABLE}```\n",
+    "fenced.json": f"```json\n{json.dumps([{'moves': moves} for moves in GAMES], indent=1)}\n```",
+    "pandas.json": json.dumps([{"moves": moves, "rating": float("nan")} for moves in GAMES]),
+    "count.csv": lines("moves,record", *((len(moves), moves) for moves in GAMES)),
+    "captions.txt": lines(*(f"{drawn(m)}\n\nmoves: {m}\nstate: open\n" for m in GAMES)),
+    "squares-by-row.csv": lines([f"{c}{r}" for r in "654321" for c in "abcdefg"], *map(flat, GAMES)),
     "ansi.csv": TABLE.replace("id", "numéro").encode("cp1252"),
     "declared.csv": "sep=;\n" + TABLE.replace(",", ";"),
     "title.csv": "Positions;;\n;;\n" + lines(" ID ; MOVES ;", *(f'1,5;"{m}";\n;;' for m in GAMES)),
@@ -149,7 +156,8 @@ def test_the_position_field_is_never_guessed_among_several(label):
     assert "--field" in err
     for field in ("After", "2"):
         assert label("a.csv", table, f"--field {field} --force")[2][0]["scores"] == SCORES[1]
-    assert "different positions" in label("b.csv", lines("moves,pos", (A, B)), "--force")[2][0]["error"]
+    for header in ("moves,pos", "moves,history"):
+        assert "different positions" in label("b.csv", lines(header, (A, B)), "--force")[1]
 
 
 def test_input_fields_are_kept_and_renamed_only_on_a_clash(label):
@@ -180,7 +188,7 @@ FLOATING = [0] * 31 + [1] + [0] * 10
         ("a.jsonl", json.dumps({"board": [0] * 40 + [1, 1]}), "count"),
         ("a.jsonl", json.dumps({"board": flat(A), "inarow": 7}), "inarow is 7"),
         ("a.jsonl", '{"moves": null}', "position is missing"),
-        ("a.jsonl", '{"id": 4453}', "--field"),
+        ("a.jsonl", '{"year": 4453}', "position is missing"),
         ("a.jsonl", '{"moves": "44', "not valid JSON"),
         ("a.jsonl", '{"moves": ' + "[" * 100_000, "the limit is 16 levels"),
     ],
@@ -202,7 +210,7 @@ def test_numbers_are_read_only_while_they_keep_their_digits(label):
         ("a.parquet", parquet(moves=np.array([44534453], "f4"))),
         ("a.npy", saved(np.save, np.array([44534453], "f4"))),
     ):
-        assert "digits are lost" in label(name, content, "--force")[2][0]["error"]
+        assert "digits are lost" in label(name, content, "--force")[1]
 
 
 @pytest.mark.parametrize(
@@ -367,8 +375,9 @@ def test_a_table_can_keep_its_dialect(label, encoding):
     assert f"José;{A};{oracle.score(A)};" in kept.decode(encoding)
 
 
-def repeated_in_parquet(text, count):
-    table = pa.table({"moves": pa.DictionaryArray.from_arrays([0] * count, [text])})
+def repeated_in_parquet(text, count, in_lists=False):
+    column = pa.DictionaryArray.from_arrays([0] * count, [text])
+    table = pa.table({"moves": pa.ListArray.from_arrays(range(count + 1), column) if in_lists else column})
     return saved(lambda file: pq.write_table(table, file, store_schema=False))
 
 
@@ -385,10 +394,12 @@ def npy_of_shape(shape, fortran=False):
         ("a.npy.gz", lambda: gzip.compress(npy_of_shape((10**6, 42), True) + bytes(42 * 10**6)), "300 times"),
         ("a.npz", lambda: saved(np.savez_compressed, np.zeros((10**6, 42), "i1")), "300 times"),
         ("a.parquet", lambda: repeated_in_parquet("4" * 30_000, 2000), "300 times"),
+        ("a.parquet", lambda: repeated_in_parquet("4" * 19_000, 100_000), "300 times"),
+        ("a.parquet", lambda: repeated_in_parquet("4" * 19_000, 100_000, in_lists=True), "300 times"),
         ("a.json", lambda: "[" * 100_000, "16 levels"),
         ("a.json", lambda: '[{"moves": "44"}, "' + "4" * 3 * MAX_LINE, "too long"),
         ("a.json", lambda: '[{"moves": ' + "[" * 99 + "]" * 99 + "}]", "16 levels"),
-        ("a.txt", lambda: "1 3:1 5:1 8:1 11:1 14:1 17:1 19:1 23:1 26:1\n" * 3, "LIBSVM"),
+        ("a.txt", lambda: "1 3:1 5:1 8:1 11:1 14:1 17:1 19:1 23:1 26:1\n" * 3, "Marlin reads move lists"),
         ("a.txt", lambda: "hello\n" * 3000, "2,000 of the 2,000 rows"),
     ],
 )
@@ -396,6 +407,68 @@ def test_a_file_past_a_limit_is_one_error(label, name, make, cause):
     status, err, rows = label(name, make())
     assert (status, err.count("\n"), rows) == (1, 1, None)
     assert cause in err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_a_name_comes_back_as_it_was(label, encoding):
+    name = "Zoë" if encoding == "cp1252" else "Оля"
+    assert label("a.csv", lines("moves,name", (A, name)).encode(encoding))[2][0]["name"] == name
+
+
+def test_bytes_of_another_encoding_are_a_row_error(label):
+    content = lines("moves,name", (A, "Оля")).encode() + lines((B, "Zoë"), (C, "Al")).encode("cp1252")
+    status, _, rows = label("a.csv", content)
+    assert (status, [row["scores"] for row in rows]) == (1, [SCORES[0], None, SCORES[2]])
+    assert "not UTF-8" in rows[1]["error"] and rows[0]["name"] == "Оля"
+
+
+def test_a_hidden_sheet_is_not_read(label):
+    book = openpyxl.Workbook()
+    book.active.append([B])
+    book.create_sheet("Shown").append([A])
+    book.active, book.worksheets[0].sheet_state = 1, "hidden"
+    assert [row["scores"] for row in label("a.xlsx", saved(book.save))[2]] == SCORES[:1]
+
+
+def test_a_strict_workbook_is_an_error(label):
+    def strict(file):
+        with zipfile.ZipFile(io.BytesIO(workbook([A]))) as usual, zipfile.ZipFile(file, "w") as archive:
+            for name in usual.namelist():
+                text = usual.read(name).decode()
+                for part in ("spreadsheetml/2006/main", "officeDocument/2006/relationships"):
+                    purl = "purl.oclc.org/ooxml/" + part.replace("/2006", "")
+                    text = text.replace("schemas.openxmlformats.org/" + part, purl)
+                archive.writestr(name, text)
+
+    status, err, rows = label("a.xlsx", saved(strict))
+    assert (status, rows) == (1, None) and "Strict Open XML" in err
+
+
+def test_a_folder_that_polars_partitioned(label):
+    polars = pytest.importorskip("polars")
+    polars.DataFrame({"moves": GAMES, "fold": [1, 2, 3]}).write_parquet("data", partition_by="fold")
+    assert [(row["fold"], row["scores"]) for row in label("data", None)[2]] == list(enumerate(SCORES, 1))
+
+
+@pytest.mark.filterwarnings("ignore:Stored array in format 3.0")
+def test_an_array_with_a_field_in_another_script(label):
+    records = np.array([(A, 7)], [("moves", "U42"), ("счёт", "i4")])
+    assert label("a.npy", saved(np.save, records))[2][0]["счёт"] == 7
+
+
+def test_rows_that_each_have_a_field_of_their_own(label):
+    label("a.jsonl", lines(*(json.dumps({f"f{n}": f"={n}", "moves": A}) for n in range(9))), output="out.csv")
+    rows = list(csv.DictReader(io.StringIO(Path("out.csv").read_text())))
+    assert [[row[f"f{n}"] for n in range(9)] for row in rows] == [
+        [f"'={n}" * (n == row) for n in range(9)] for row in range(9)
+    ]
+    assert {row["score"] for row in rows} == {str(oracle.score(A))}
+
+
+@pytest.mark.parametrize("options", ["--weak", "--weak --time-limit 600"])
+def test_weak_labels_are_the_signs(label, options):
+    rows = label("a.txt", lines(*GAMES), options)[2]
+    assert [row["scores"] for row in rows] == [[s and np.sign(s) for s in row] for row in SCORES]
 
 
 def test_too_many_threads(label):

@@ -7,8 +7,8 @@ import pytest
 
 from marlin import InputError, Position
 from marlin.datafiles import rows
-from marlin.datafiles.rows import Dialect
 from marlin.datasets.labelling.run import label_file
+from marlin.notation.options import Options
 from marlin.solver.settings import Settings
 
 GAMES = [oracle.random_game(random.Random(seed), 32 + seed % 2) for seed in range(12)]
@@ -17,7 +17,7 @@ GAMES = [oracle.random_game(random.Random(seed), 32 + seed % 2) for seed in rang
 def arrays_of(tmp_path, records=None, name="in.jsonl"):
     if records:
         (tmp_path / name).write_text("".join(json.dumps(record) + "\n" for record in records))
-    label_file(tmp_path / name, tmp_path / "out.npz", Dialect(), Settings(1, 8))
+    label_file(tmp_path / name, tmp_path / "out.npz", Options(), Settings(1, 8))
     return dict(np.load(tmp_path / "out.npz"))
 
 

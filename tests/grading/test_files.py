@@ -7,7 +7,6 @@ import oracle
 import pytest
 
 from marlin import InputError, Solver
-from marlin.game.geometry import geometry_of
 from marlin.grading import grade, load_positions
 
 SOLVER = Solver(threads=1, table_mb=8)
@@ -125,7 +124,7 @@ def test_a_game_that_repeats_under_another_number_counts_as_one(rows, tmp_path):
 def test_a_set_of_the_last_release_is_grouped_by_opening():
     stored = np.load(OLD_SET)
     tests = stored["moves"][stored["split"] == "test"].tolist()
-    report = grade(leftmost, load_positions(OLD_SET, size=geometry_of(5, 4)), solver=SOLVER)
+    report = grade(leftmost, load_positions(OLD_SET), solver=SOLVER)
     assert [answer.analysis.position.moves for answer in report.answers] == tests
     assert report.overall.games == len({moves[:9] for moves in tests}) < len(tests) / 2
     late = [answer.analysis for answer in report.answers if answer.analysis.position.ply > 11]

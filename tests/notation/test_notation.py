@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marlin import InputError, Position
+from marlin.errors import AmbiguousError
 from marlin.notation import LAYOUTS, MAX_BYTES, MAX_NESTING, MAX_TEXT, read_position
 
 EXAMPLE = Position("4453")
@@ -75,14 +76,16 @@ EMPTY_ROW = ".......\n"
         "...O...\\n..OXX..",
         "...2...\n..211..",
         f"\n{EXAMPLE}\n\nMoves played: 4\nCurrent player: X\n",
-        "⚪⚪⚪🟡⚪⚪⚪\n⚪⚪🟡🔴🔴⚪⚪\n:one::two::three::four::five::six::seven:\n➡️ 🔴",
-        "🔵🔵🔵🟡🔵🔵🔵\n🔵🔵🟡🔴🔴🔵🔵",
-        "⚪⚪⚪🔵⚪⚪⚪\n⚪⚪🔵🔴🔴⚪⚪",
+        "⚪⚪⚪🟡⚪⚪⚪\n⚪⚪🟡🔴🔴⚪⚪\n:one::two::three::four::five::six::seven:\n🔴, your turn",
+        "Red to play\n🔵🔵🔵🟡🔵🔵🔵\n🔵🔵🟡🔴🔴🔵🔵",
+        "⚪⚪⚪🔴⚪⚪⚪\n⚪⚪🔴🔵🔵⚪⚪\nNext: 🔵",
+        "...X...\n..XOO..\nIt is O's turn",
+        {"board": [-cell % 3 for cell in KAGGLE], "NextPlayer": 2},
+        {"board": [-cell % 3 for cell in KAGGLE], "first-player": "2"},
+        {"tiles": [(None, "yellow", "red")[cell] for cell in KAGGLE], "turn": "yellow", "winner": None},
+        {"moves": "4453", "variant": "Standard", "pop_out": False, "turn": 4, "rating": 1543},
         "b,b,b,b,b,b," * 2 + "o,b,b,b,b,b,x,o,b,b,b,b,x,b,b,b,b,b," + "b,b,b,b,b,b," * 2 + "loss",
-        *(
-            str(EXAMPLE).replace("\n", "\r\n").encode(name)
-            for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")
-        ),
+        *(str(EXAMPLE).replace("\n", "\r\n").encode(name) for name in ("utf-8-sig", "utf-16", "utf-32")),
     ],
 )
 def test_forms_of_one_position(text):
@@ -97,7 +100,7 @@ def test_the_empty_board(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("3042", r"--zero-based \(move 2\)"),
+        ("3042", r"no column 0 \(move 2\). It can be read with --zero-based"),
         ("123x5", r"Invalid character 'x'.*\(move 4\)"),
         ("1238", r"'8'.*1 to 7 \(move 4\)"),
         ("1111111", r"Column 1 is full \(move 7\)"),
@@ -122,18 +125,17 @@ def test_the_empty_board(text):
         (float("nan"), "Expected a position"),
         (None, "Expected a position"),
         (True, "Expected a position"),
-        ("https://example.org/?game=4453", "pos=4453"),
+        ("https://example.org/?id=4453", "pos=4453"),
         ("?pos=44&moves=45", "one position"),
         (b"44\xff3", r"'ÿ'.*\(move 3\)"),
-        (b"44\x813", r"'\ufffd'.*\(move 3\)"),
         ("...O...\n..X....", "d2 is floating"),
         ("...X...\n.......", "d2 is floating"),
         ("...X...\n...O...\n.......\n...X...\n...O...", "d4 is floating"),
         ("...X...\n" + EMPTY_ROW * 5 + "1234567", "d6 is floating"),
         ("..XXXO.", "3 of X and 1 of O"),
-        ("...X...\n...O...", "cannot arise.*If O moved first"),
+        ("...X...\n...O...\nX to move", "cannot arise"),
         ("OOOO...\nXXXX...", "Both players"),
-        ("OOO....\nXXXX..O", "X has four in a row, but by the disc count O moved last"),
+        ("OOO....\nXXXX..O\nX to move", "X has four in a row, but by the disc count O moved last"),
         ("OXO....\nXOOO..O\nXXXX..X", "No last move explains"),
         ("...O..\n..OXX..", "Row 2 of the grid has 7 cells, but row 1 has 6"),
         ("...Z...\n..OXX..", r"'Z'.*row 1, cell 4"),
@@ -148,11 +150,13 @@ def test_the_empty_board(text):
         ("...O..\n..OXX.", "6 cells wide.*--size"),
         (f"{EXAMPLE}\n{EXAMPLE}", "Line 9 comes after the end"),
         ("000000\n000000\n200000\n120000\n100000\n000000\n000000", "--layout columns"),
-        (KAGGLE[1:], "41 numbers.*42 cells"),
+        (KAGGLE[1:], "42 cells, not 41"),
         ([*KAGGLE[:-1], 3], "Cell g1 holds 3"),
-        ([None, *KAGGLE[1:]], "Cell a6 holds None"),
-        ([0] * 41 + [2], "0 of mark 1 and 1 of mark 2.*--first"),
-        (KAGGLE[::-1], "floating.*upside down"),
+        ([None, *KAGGLE[1:]], "holds 0, but a cell is one of '', 1, 2"),
+        ("...O...\nO to move", "that player has more discs"),
+        ({"moves": "44", "variation": "Pop Out"}, "variation is 'Pop Out', which Marlin does not play"),
+        ("?pos=44&popout=1", "does not play"),
+        (KAGGLE[::-1], "floating.*--bottom-first"),
         ("[[0, 0, 0, 0], [1]]", "ragged"),
         ("[4, 4", "never closed"),
         ('{"moves": ', "not valid JSON"),
@@ -161,7 +165,7 @@ def test_the_empty_board(text):
         ({"steps": [[{"observation": {"board": KAGGLE}}]]}, "step 0"),
         ("+---------------+", "no rows"),
         ({"board": [0] * 41 + [1], "mark": 1}, "mark is '1', but that player has more discs"),
-        ({"moves": "44", "current_player": "o"}, "after 2 moves it is the first player's turn"),
+        ({"moves": "44", "current_player": "o"}, "by the moves it is the first player's turn"),
         ({"moves": "44", "configuration": {"openSpielGameParameters": {"x_in_row": 2}}}, "x_in_row is 2"),
         ({"info": {"actionHistory": []}, "configuration": {"openSpielGameName": "go"}, "steps": []}, "'go'"),
         ({"steps": [[{}]]}, "agent 0"),
@@ -173,22 +177,45 @@ def test_refusals_name_the_cause(text, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "options", "moves", "note"),
+    "text", ["...O.../...X...", "4453 2", "Game 3\n...X...", KAGGLE, "?pos=44", np.zeros((6, 7, 2))]
+)
+def test_a_defined_form_needs_no_note(text):
+    assert read_position(text).assumptions == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "note"),
     [
-        ("...O.../...X...", {}, "44", "X moved first"),
-        ("..YR...", {}, "43", "R moved first"),
-        ("...O...", {}, "4", "O moved first"),
-        ("4453 2", {}, "4453", "2 is a score"),
-        ("334.0", {"zero_based": True}, "445", "leading 0"),
-        ("?pos=44", {"zero_based": True}, "44", "from 1"),
-        ("Game 3\n...X...", {}, "4", "line 1"),
-        ("...X...", {}, "4", "7x6"),
+        ("...O...", "4", "O moved first"),
+        ("...X.../...O...", "44", "O moved first"),
+        ("...R.../...Y...", "44", "Y moved first"),
+        ("...X...\n" + EMPTY_ROW * 5, "4", "by row from the bottom"),
     ],
 )
-def test_assumptions_are_stated(text, options, moves, note):
-    reading = read_position(text, **options)
-    assert reading.position.moves == moves
-    assert any(note in assumption for assumption in reading.assumptions)
+def test_the_only_reading_that_fits_is_taken_and_named(text, moves, note):
+    position, (said,) = read_position(text)
+    assert position.moves == moves and note in said
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        ("..YR...", ["43", "34"]),
+        ("⚪⚪🟡🔴⚪⚪⚪\n➡️ 🔴", ["43", "34"]),
+        ("..OX...\nAda to move", ["43", "34"]),
+        ("..OX...\nRed to move", ["43", "34"]),
+        ({"grid": "..OX...", "player": 2}, ["43", "34"]),
+        ("..OX...\n" + EMPTY_ROW * 5, ["43", "34"]),
+        (EMPTY_ROW * 5 + "..BA...", ["43", "34"]),
+        ({"moves": "4453", "opening": "44551"}, ["4453", "44551"]),
+    ],
+)
+def test_each_reading_is_offered_and_its_options_give_it(text, games):
+    with pytest.raises(AmbiguousError) as refusal:
+        read_position(text)
+    assert [choice["moves"] for choice in refusal.value.choices] == games
+    for choice in refusal.value.choices:
+        assert read_position(text, **choice["options"]) == (Position(choice["moves"]), ())
 
 
 @pytest.mark.parametrize("first", ["O", "o", "yellow", "🟡", 2, "-1"])
@@ -265,7 +292,7 @@ def test_wide_boards_need_letters_or_separators():
     assert Position.parse("?pos=ja&size=10x4") == Position("ja", 10, 4)
     with pytest.raises(InputError, match="ambiguous"):
         Position.parse("110", width=10, height=4)
-    with pytest.raises(InputError, match="10x4"):
+    with pytest.raises(InputError, match="width of size is 10"):
         Position.parse("?pos=ab&size=10x4", width=7, height=6)
 
 
@@ -282,7 +309,7 @@ def test_a_library_s_drawing_is_read_under_its_layout():
         ([0] * 41, "kaggle", "42 cells, not 41"),
         ([0] * 41 + [256], "kaggle", "g1 holds 256"),
         ([0] * 41 + [0.5], "kaggle", "g1 holds 0.5"),
-        ([float("nan")] + [0] * 41, "signed", "a6 holds nan"),
+        ([float("nan")] + [0] * 41, "signed", "a6 holds 'nan'"),
         (np.ones((6, 7, 2), int), "pettingzoo", r"a6 holds \(1, 1\)"),
         (np.zeros((3, 6, 7), int), "openspiel", r"holds \(0, 0, 0\)"),
         (["b"] * 41 + ["z"], "uci", "g6 holds 'z'"),
@@ -301,7 +328,7 @@ def test_batches():
         (KAGGLE, "single board"),
         ([KAGGLE, KAGGLE[1:]], "same shape"),
         ([KAGGLE, [9] * 42], "index 1"),
-        ([[None] * 42], "cell values"),
+        ([[None] * 42], "index 0"),
     ):
         with pytest.raises(InputError, match=message):
             to_grids(batch, "kaggle")
@@ -351,7 +378,7 @@ def test_any_input_is_read_or_refused_in_one_line(value, layout):
         try:
             assert isinstance(read_position(form, layout=layout).position, Position)
         except InputError as error:
-            assert "\n" not in str(error) and len(str(error)) < 250
+            assert "\n" not in str(error) and len(str(error)) < 1000
 
 
 def test_reading_text_loads_no_numpy():

@@ -127,7 +127,11 @@ GRIDS = {
     "row numbers": lambda game: [
         f"{game.height - index:2} {row}" for index, row in enumerate(game.drawn(".XO", " ", "| ", " |"))
     ],
-    "emoji": lambda game: ["🔴 to move", *game.drawn(["⚪\ufe0f", "🔴", "🟡"]), KEYCAPS[: 3 * game.width]],
+    "emoji": lambda game: [
+        "🔴🟡"[len(game.moves) % 2] + " to move",
+        *game.drawn(["⚪\ufe0f", "🔴", "🟡"]),
+        KEYCAPS[: 3 * game.width],
+    ],
     "codes": lambda game: game.drawn([":white_circle:", ":red_circle:", ":yellow_circle:"]),
     "lists": lambda game: [json.dumps(game.drawn(".XO"))],
 }
@@ -137,7 +141,8 @@ GRIDS = {
 @few
 @given(games())
 def test_grids(form, game):
-    reading = read_position("\n".join(GRIDS[form](game)), **game.size)
+    first = "red" if form in ("colours", "codes") else None
+    reading = read_position("\n".join(GRIDS[form](game)), first=first, **game.size)
     assert game.is_reached_by(reading.position) and reading.recovered
 
 
@@ -156,9 +161,9 @@ def test_x_may_be_the_side_to_move(game):
 @given(games())
 def test_gravity_turns_a_grid_over(game):
     if any(0 < len(stack) < game.height for stack in game.board):
-        reading = read_position("\n".join(game.drawn(".XO")[::-1]), **game.size)
+        reading = read_position("\n".join(game.drawn(".XO")[::-1]), first="X", **game.size)
         assert game.is_reached_by(reading.position)
-        assert any("bottom row comes first" in note for note in reading.assumptions)
+        assert any("from the bottom" in note for note in reading.assumptions)
 
 
 @given(games([(5, 4), (6, 7), (8, 8), (12, 9), (4, 31)]))

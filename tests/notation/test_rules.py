@@ -52,6 +52,7 @@ def test_every_form_is_read_under_the_rules(rules):
     "fields",
     [
         {"inarow": 5},
+        {"winLength": 5, "Width": 7, "board-height": 6},
         {"X in row": "5.0"},
         {"connect": np.int8(5), "cylinder": np.False_},
         {"input_connect": 5, "connect": None, "cylinder": float("nan"), "size": "84x84"},
@@ -78,19 +79,27 @@ def test_a_replay_is_played_under_its_rules():
     [
         ({"moves": "4", "inarow": 5}, {"connect": 4}, "inarow is 5, but --connect is 4"),
         ({"moves": "4", "connect": 3, "configuration": {"inarow": 5}}, {}, "inarow is 5, but connect is 3"),
-        ({"moves": "?pos=4&connect=3", "x_in_row": 5}, {}, "the link's connect is 3, but x_in_row is 5"),
+        ({"moves": "?pos=4&connect=3", "x_in_row": 5}, {}, "connect is 3, but x_in_row is 5"),
         ({"moves": "4", "cylinder": "FALSE"}, {"cylinder": True}, "cylinder is off, but --cylinder is on"),
-        ({"moves": "4", "size": "9x7"}, {"width": 7, "connect": 5}, "for a 9x7 board, not 7x6: give"),
+        (
+            {"moves": "4", "size": "9x7"},
+            {"width": 7, "connect": 5},
+            "the width of size is 9, but the width of --size is 7",
+        ),
         ({"moves": "4", "columns": 5, "rows": "n/a"}, {}, "rows must be a whole number, not 'n/a'"),
-        ("?pos=4&cylinder=1", {"cylinder": False}, "the link's cylinder is on, but --cylinder is off"),
-        ("?pos=4&cylinder=maybe", {}, "1 or 0, but the link's cylinder is 'maybe'"),
-        ("?pos=4&connect=9", {}, "3 to 6 in a row, but the link's connect is 9"),
+        ("?pos=4&cylinder=1", {"cylinder": False}, "cylinder is on, but --cylinder is off"),
+        ("?pos=4&cylinder=maybe", {}, "1 or 0, but cylinder is 'maybe'"),
+        ("?pos=4&connect=9", {}, "3 to 6 in a row, but connect is 9"),
         ("?pos=4&size=4x4&connect=5&cylinder=1", {}, "too narrow"),
         ("4", {"connect": 0}, "must be 3 to 6"),
         ("4", {"cylinder": "no"}, "must be True or False"),
         (ACROSS_THE_SEAM + "3", {"cylinder": True}, "X won on move 7"),
         ("OOO..../XXX....", {"connect": 3}, "Both players have three in a row"),
-        ("O....OO/XX.O.XX", {"cylinder": True}, "X has four in a row, but by the disc count O moved last"),
+        (
+            "O....OO/XX.O.XX",
+            {"cylinder": True, "first": "X"},
+            "X has four in a row, but by the disc count O moved last",
+        ),
     ],
 )
 def test_refusals_name_the_cause(text, options, message):

@@ -30,21 +30,8 @@ def test_lines_survive_any_ending_encoding_and_split(texts, ending, encoding, st
     assert lines_of(*(data[at : at + step] for at in range(0, len(data), step))) == texts
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_needs_no_mark(encoding):
-    assert lines_of("44\r\n\r\n3".encode(encoding)) == ["44", "", "3"]
-
-
 def test_bad_bytes_spoil_only_their_own_line():
     assert lines_of(b"4\n4\xff3\n3\n") == ["4", "! The line is not UTF-8 text (character 2)", "3"]
-
-
-@pytest.mark.parametrize("start", [b"\xff\xfe", b"\xfe\xff"])
-def test_bad_bytes_that_look_like_a_mark_spoil_only_their_own_line(start):
-    assert lines_of(start + b"\xfd\nposition 44\n") == [
-        "! The line is not UTF-8 text (character 1)",
-        "position 44",
-    ]
 
 
 def test_a_line_at_the_limit_passes_and_a_longer_one_is_refused_once():

@@ -49,6 +49,11 @@ def _parameters(function):
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             found[name] = {} if parameter.kind == parameter.KEYWORD_ONLY else {"place": place}
             found[name]["default"] = None if parameter.default is parameter.empty else repr(parameter.default)
+        elif "Stated" in str(parameter.annotation):  # the reading options, each of which may be left out
+            for option, kind in import_module("marlin.notation.stated").Stated.__annotations__.items():
+                found.setdefault(
+                    option, {"default": repr(False if kind is bool or option == "zero_based" else None)}
+                )
     return found
 
 

@@ -48,7 +48,7 @@ def test_position():
     [
         *("4453", "4 4 5 3", "4,4,5,3", "[4, 4, 5, 3]", "ddec", "1. d1 d2 2. e1 c1", "1.4 2.4 3.5 4.3"),
         *("/?pos=4453", "4453 *", "4453 -2", "4453.0", "4,453", '{"moves": "4453"}', "4453".encode("utf-16")),
-        *("...O.../..OXX..", "0002000\n0021100", "⚪⚪⚪🟡⚪⚪⚪\n⚪⚪🟡🔴🔴⚪⚪"),
+        *("...O.../..OXX..", "0002000\n0021100", "⚪⚪⚪🟡⚪⚪⚪\n⚪⚪🟡🔴🔴⚪⚪\n🔴 to move"),
     ],
 )
 def test_notations(text):
@@ -63,7 +63,7 @@ def test_the_options_of_the_readers():
     assert Position.parse([3, 3, 4, 2], zero_based=True) == Position("4453")
     assert read_position("3342", zero_based=True) == Reading(position=Position("4453"), assumptions=())
     assert Reading(small).assuming("this").assumptions == ("this",)
-    assert len(read_position("..YR...", height=6).assumptions) == 1
+    assert len(read_position("..YRY..", height=6).assumptions) == 1
     assert MAX_TEXT >= 20_000 and MAX_BYTES >= 2**20 and MAX_NESTING >= 16
 
 

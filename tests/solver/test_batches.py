@@ -35,11 +35,11 @@ def test_a_finished_game_is_masked_and_an_opening_is_labelled(solver):
 @pytest.mark.parametrize(
     ("kinds", "stated", "warning"),
     [
-        (("other", "mover", "empty"), {"layout": "openspiel"}, "egocentric"),
-        (("o", "x", "empty"), {"layout": "openspiel"}, "o moved first"),
+        (("other", "mover", "empty"), {"layout": "openspiel"}, "O is always the side to move"),
+        (("o", "x", "empty"), {"layout": "openspiel"}, "O moved first"),
         (("other", "mover", "empty"), {"layout": "openspiel-egocentric"}, None),
         (("mover", "other", "turn"), {"planes": "mover,other,skip", "bottom_first": True}, None),
-        (("empty", "x", "o"), {"planes": ["empty", "x", "o"]}, "bottom row comes first"),
+        (("empty", "x", "o"), {"planes": ["empty", "x", "o"]}, "from the bottom"),
     ],
 )
 def test_a_batch_has_one_reading(solver, kinds, stated, warning):

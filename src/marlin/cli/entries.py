@@ -1,7 +1,7 @@
-"""Many positions from arguments, files and standard input, read as they arrive.
+"""Many positions from arguments, files and pipes, read as they arrive.
 
 A file has one reading, settled from all its rows. A pipe cannot be read ahead, so each of its positions
-stands alone. Plain move strings are read here, without importing the notation package.
+stands alone. A plain move string among those is played here, since the parsers take a while to import.
 """
 
 import os
@@ -10,124 +10,84 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from marlin.cli.reading import Notation, names_file
+from marlin.cli.reading import names_file, read_file, read_text
 from marlin.errors import InputError
-from marlin.game.cells import column_names
-from marlin.game.geometry import Geometry
+from marlin.notation.options import Options
 from marlin.position import Position, require_unfinished
 from marlin.protocol.lines import read_lines
-from marlin.solver.settings import Settings
 
 Entry = tuple[str, Position | InputError]
 """A place, such as ``line 3``, and the unfinished position there or the reason why there is none."""
 
 
-def read_entries(arguments: Iterable[str], reading: Notation, *, blank_is_board: bool) -> Iterator[Entry]:
-    """The entries of each argument in turn: a position, a file, or ``-`` for standard input."""
-    return EntryReader(reading, reading.size, blank_is_board=blank_is_board).read(arguments)
+def read_entries(arguments: Iterable[str], reading: Options, *, blank_is_board: bool) -> Iterator[Entry]:
+    """The entries of each argument in turn: a position, a file, or ``-`` for standard input.
 
-
-class EntryReader:
-    """Reads entries under one set of options. A blank line is the empty board, or else is skipped."""
-
-    def __init__(self, notation: Notation, size: Geometry | None, *, blank_is_board: bool) -> None:
-        self._blank_is_board = blank_is_board
-        self._notation = notation
-        self._size = size
-        self._geometry = Settings(size=size, connect=notation.connect, cylinder=notation.cylinder).geometry
-        self._plain_allowed = notation._replace(connect=None, cylinder=None, size=None) == Notation()
-
-    def read(self, arguments: Iterable[str]) -> Iterator[Entry]:
-        """The entries of each argument in turn: a position, a file, or ``-`` for standard input."""
-        for number, argument in enumerate(arguments, 1):
-            if argument == "-":
-                yield from self._read_open(sys.stdin.fileno(), "-", "")
-            elif names_file(argument) and os.path.isdir(argument):
-                yield from self._read_file(argument, f"{argument}, ")
-            elif names_file(argument):
-                with open(argument, "rb") as file:
-                    yield from self._read_open(file.fileno(), argument, f"{argument}, ")
-            else:
-                # Typed as an argument, "4 4" is two moves: a score follows only a longer move string.
-                moves = self._without_score(argument.strip())
-                yield self._entry(f"argument {number}", moves if len(moves) > 2 else argument)
-
-    def _read_open(self, descriptor: int, path: str, source: str) -> Iterator[Entry]:
-        if stat.S_ISREG(os.fstat(descriptor).st_mode) and not self._is_plain_file(descriptor, path != "-"):
-            return self._read_file(path, source)
-        return self._read_lines(descriptor, source)
-
-    def _is_plain_file(self, descriptor: int, needs_proof: bool) -> bool:
-        """Whether every line is digits that count from 1, which the last column among them proves."""
-        names, start = column_names(self._geometry.width), os.lseek(descriptor, 0, os.SEEK_CUR)
-        plain, proven = self._plain_allowed, not needs_proof
-        for line in read_lines(descriptor) if plain else ():
-            moves = self._without_score(line.strip()) if isinstance(line, str) else "?"
-            if not (plain := not moves.strip(names)):
-                break
-            proven = proven or names[-1] in moves or names.isalpha()
-        os.lseek(descriptor, start, os.SEEK_SET)
-        return plain and proven
-
-    def _read_file(self, path: str, source: str) -> Iterator[Entry]:
-        for place, _, reading in self._notation.read_file(
-            path, self._size, blank_is_board=self._blank_is_board
-        ):
-            yield (
-                source + place,
-                reading if isinstance(reading, InputError) else _unfinished(reading.position),
+    A blank line of a pipe is the empty board, or else is skipped as in a file.
+    """
+    for number, argument in enumerate(arguments, 1):
+        if argument != "-" and not names_file(argument):
+            yield _alone(f"argument {number}", argument, reading)
+            continue
+        source, path = ("", sys.stdin.fileno()) if argument == "-" else (f"{argument}, ", argument)
+        if stat.S_IFMT(os.stat(path).st_mode) in (stat.S_IFREG, stat.S_IFDIR):
+            yield from (
+                (source + row.place, _unfinished(row.position)) for row in read_file(argument, reading)
             )
-
-    def _read_lines(self, descriptor: int, source: str) -> Iterator[Entry]:
-        lines = enumerate(read_lines(descriptor), 1)
-        for number, line in lines:
-            if not (isinstance(line, str) and (position := self._plain(self._without_score(line.strip())))):
-                break
-            if line.strip() or self._blank_is_board:
-                yield f"{source}line {number}", position
-        else:
-            return
-        from marlin.notation.blocks import blocks
-
-        for first, text in blocks(
-            chain([(number, line)], lines), self._notation.options(self._size), live=True
-        ):
-            place = f"{source}line {first}"
-            if isinstance(text, InputError):
-                yield place, text
-            elif text.strip() or self._blank_is_board:
-                yield self._entry(place, text if "\n" in text else self._without_score(text.strip()))
-
-    def _entry(self, place: str, text: str) -> Entry:
-        try:
-            return place, self._plain(text) or _unfinished(
-                self._notation.read(text, self._size, f"{place}: ")
-            )
-        except InputError as error:
-            return place, error
-
-    def _plain(self, text: str) -> Position | None:
-        """The unfinished position of a plain move string. All else is for the notation package to judge."""
-        if not self._plain_allowed:
-            return None
-        try:
-            position = Position(text, *self._geometry.rules)
-        except InputError:
-            return None
-        return None if position.is_over else position
-
-    @staticmethod
-    def _without_score(text: str) -> str:
-        fields = text.split(None, 2)
-        if len(fields) != 2 or fields[0][-1] in ",;.:" or fields[0][0] in "[({":
-            return text
-        score = fields[1][1:] if fields[1][0] in "+-" else fields[1]
-        return fields[0] if score.isdigit() else text
+            continue
+        with open(path, "rb", closefd=argument != "-") as pipe:
+            for line, text in _piped(pipe.fileno(), reading):
+                if isinstance(text, InputError):
+                    yield f"{source}line {line}", text
+                elif text.strip() or blank_is_board:
+                    yield _alone(f"{source}line {line}", text, reading)
 
 
-def _unfinished(position: Position) -> Position | InputError:
+def _piped(descriptor: int, reading: Options) -> Iterator[tuple[int, str | InputError]]:
+    """The text of each position in a pipe, with its first line's number."""
+    lines = enumerate(read_lines(descriptor), 1)
+    for number, line in lines:
+        if not (isinstance(line, str) and _plain(line, reading)):
+            break
+        yield number, line
+    else:
+        return
+    from marlin.notation.blocks import blocks
+    from marlin.notation.moves import is_spaced, with_score
+
+    # As for Pons's solver, "4 4" is a move and its score, unless earlier lines had spaces between moves.
+    spaced = False
+    for number, text in blocks(chain([(number, line)], lines), reading, live=True):  # noqa: B020
+        if isinstance(text, str) and is_spaced(text, reading.geometry):
+            scored = with_score(text.strip(), reading.geometry)
+            spaced = spaced or not scored
+            text = scored[0] if scored and not spaced else text
+        yield number, text
+
+
+def _alone(place: str, text: str, reading: Options) -> Entry:
     try:
-        require_unfinished(position)
+        if not (position := _plain(text, reading)):
+            game = read_text(text, reading, f"{place}: ")
+            position = Position(game.moves, *game.rules)
+    except InputError as error:
+        return place, error
+    return place, _unfinished(position)
+
+
+def _plain(text: str, reading: Options) -> Position | None:
+    """The position of a plain move string. All else is for the notation package to judge."""
+    try:
+        plain = not (reading.zero_based or reading.arrays_only)
+        return Position(text, *reading.geometry.rules) if plain else None
+    except InputError:
+        return None
+
+
+def _unfinished(position: Position | InputError) -> Position | InputError:
+    try:
+        if isinstance(position, Position):
+            require_unfinished(position)
     except InputError as error:
         return error
     return position

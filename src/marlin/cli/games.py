@@ -1,18 +1,17 @@
 """Reading and reviewing the games that a command is given: one in any notation, or a file of many."""
 
-import os
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import click
 
 from marlin.cli.failures import warn
 from marlin.cli.jobs import JobProgress
-from marlin.cli.options import SECONDS, Notation, Settings
+from marlin.cli.options import SECONDS
 from marlin.cli.progress import SearchProgress
-from marlin.cli.reading import names_file, text_of
+from marlin.cli.reading import names_file, read_file, read_text
 from marlin.errors import InputError
-from marlin.notation import Reading, read_position
+from marlin.game.moves import Game
+from marlin.notation.options import Options
 from marlin.position import Position
 from marlin.review import Review, ReviewedMove, review_game
 from marlin.solver import Solver
@@ -34,29 +33,29 @@ players_option = click.option(
 )
 
 
-def read_games(text: str, notation: Any, settings: Settings | None = None) -> list[Position]:
+def read_games(text: str, reading: Options) -> list[Position]:
     """The game that a text is, or the games in the file that it names; ``-`` is standard input."""
-    settings = settings or Settings(size=notation.size)
-    try:
-        return [_one_game(text_of(text) if text == "-" or names_file(text) else text, notation, settings)]
-    except InputError as error:
-        as_one = error
-        if not (names_file(text) and os.path.isfile(text)):
-            raise
-        entries = list(notation.read_file(text, settings.size))
-        if len(entries) < 2 and not any(isinstance(entry.reading, Reading) for entry in entries):
-            raise
+    if text != "-" and not names_file(text):
+        return [_one_game(read_text(text, reading))]
+    entries, source = list(read_file(text, reading)), "Standard input" if text == "-" else text
+    if len(entries) == 1 and isinstance(game := entries[0].game, Game):
+        return [_one_game(game)]
     games, problems = [], []
-    for place, _, reading in entries:
-        if isinstance(reading, InputError):
-            problems.append(f"{text}, {place}: {reading}")
-        elif reading.recovered:
-            problems.append(f"{text}, {place}: A board has no move order to review")
-        elif reading.position.ply:
-            games.append(reading.position)
+    for entry in entries:
+        try:
+            if isinstance(entry.game, InputError):
+                raise entry.game
+            if entry.recovered:
+                raise InputError("A board has no move order to review")
+            if (whole := entry.game.whole).moves:
+                games.append(Position(whole.moves, *whole.rules))
+        except InputError as error:
+            problems.append(f"{source}, {entry.place}: {error}")
     if not games:
+        raise InputError(f"No game to review: {(*problems, f'{source} has no moves')[0]}")
+    if len(games) > 1 and all(game.ply <= 2 for game in games):
         raise InputError(
-            f"No game to review. Read by rows: {(*problems, 'no moves')[0]}. Read as one game: {as_one}"
+            f"{source} has a move or two in each row: if they are one game, put them on one line"
         )
     for problem in problems:
         warn(f"Skipped: {problem}")
@@ -99,16 +98,10 @@ def _load(game: Position, solver: Solver, time_limit: float, start: int = 0) -> 
         solver.load(*game.rules)
 
 
-def _one_game(text: str, notation: Notation, settings: Settings) -> Position:
+def _one_game(game: Game) -> Position:
     """The game, with a warning if it came as a board: a review judges the order of the moves."""
-    width, height = (settings.size.width, settings.size.height) if settings.size else (None, None)
-    reading = read_position(text, width=width, height=height, **dict(list(notation._asdict().items())[:-2]))
-    if not reading.position.ply:
+    if not (moves := game.whole.moves):
         raise InputError("The game has no moves to review")
-    for assumption in reading.assumptions:
-        warn(f"Note: {assumption}")
-    if reading.recovered:
-        warn(
-            f"Note: A board has no move order: reviewing {reading.position.moves}, which may not be the game"
-        )
-    return reading.position
+    if game.recovered:
+        warn(f"Note: A board has no move order: reviewing {moves}, which may not be the game")
+    return Position(moves, *game.rules)

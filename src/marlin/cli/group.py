@@ -1,5 +1,6 @@
 """The ``marlin`` command group. A command's module is imported only when it is asked for."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 
 from marlin import __version__
 from marlin.cli.failures import ReportFailures, warn
+from marlin.cli.options import ReadingOption
 
 AUDIENCES = {
     "For players": [
@@ -40,6 +42,7 @@ COMMANDS = [name for names in AUDIENCES.values() for name in names]
 def _command(name: str) -> click.Command:
     command: click.Command = import_module(f"marlin.cli.commands.{name}").command
     command.name = name
+    command.format_epilog = partial(ReadingOption.format_all, command)  # type: ignore[method-assign]
     return command
 
 

@@ -17,21 +17,11 @@ from typing import Any
 
 import click
 
-from marlin.cli.reading import Notation, names_file, text_of
+from marlin.cli.reading import read_argument, reading_for
 from marlin.game.geometry import MAX_CONNECT, MIN_CONNECT, parse_size
+from marlin.notation.options import Options
 from marlin.solver import MAX_THREADS
 from marlin.solver.settings import Settings
-
-__all__ = [
-    "SECONDS",
-    "Notation",
-    "Settings",
-    "notation_options",
-    "position_argument",
-    "rules_options",
-    "solver_options",
-    "threads_option",
-]
 
 Command = Callable[..., Any]
 
@@ -118,52 +108,65 @@ def solver_options(command: Command) -> Command:
     return with_settings
 
 
-def notation_options(command: Command) -> Command:
-    """Add ``--layout`` and the other options that say how a position is written; pass ``notation``."""
+class ReadingOption(click.Option):
+    """An option that the help lists at its end, under a heading of its own."""
 
-    @click.option(
-        "--layout",
-        metavar="NAME",
-        help="How an array holds the board: kaggle, pettingzoo, openspiel, openspiel-egocentric, uci, "
+    def get_help_record(self, ctx: click.Context) -> None:
+        return None
+
+    @staticmethod
+    def format_all(command: click.Command, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """A command's epilog, and then its reading options."""
+        click.Command.format_epilog(command, ctx, formatter)
+        records = [
+            click.Option.get_help_record(p, ctx) for p in command.params if isinstance(p, ReadingOption)
+        ]
+        if records:
+            with formatter.section("Reading positions"):
+                formatter.write_dl([record for record in records if record])
+
+
+_READING_OPTIONS = {
+    "--field": ("NAME", "The field of a file that holds the position, or its column number."),
+    "--zero-based/--one-based": (None, "What the columns of a move list count from."),
+    "--first": ("SYMBOL", "The disc that moved first; or mover, if X, red or 1 is always the side to move."),
+    "--layout": (
+        "NAME",
+        "How an array holds the board: kaggle, pettingzoo, openspiel, openspiel-egocentric, uci, "
         "signed or columns.",
-    )
-    @click.option(
-        "--symbols", metavar="EMPTY,FIRST,SECOND", help="The three values of a cell, such as .,0,1."
-    )
-    @click.option(
-        "--planes", metavar="LIST", help="What each plane holds: x, o, mover, other, empty or skip."
-    )
-    @click.option("--bottom-first", is_flag=True, help="A board starts with its bottom row.")
-    @click.option("--top-first", is_flag=True, help="A board starts with its top row.")
-    @click.option("--column-major", is_flag=True, help="The cells run column by column.")
-    @click.option(
-        "--zero-based/--one-based", default=None, help="What the columns of a move list count from."
-    )
-    @click.option("--first", metavar="SYMBOL", help="The symbol of the player who moved first on a board.")
-    @wraps(command)
-    def with_notation(*arguments: Any, **rest: Any) -> Any:
-        rules, own = _rules_asked(), [name for name in Notation._fields if name not in Settings._fields]
-        own.remove("field")
-        notation = Notation(*map(rest.pop, own))._replace(connect=rules.connect, cylinder=rules.cylinder)
-        return command(*arguments, notation=notation, **rest)
-
-    return with_notation
+    ),
+    "--symbols": ("EMPTY,FIRST,SECOND", "The three values of a cell, such as .,0,1."),
+    "--planes": ("LIST", "What each plane holds: x, o, mover, other, empty or skip."),
+    "--bottom-first": (None, "A board starts with its bottom row."),
+    "--top-first": (None, "A board starts with its top row."),
+    "--column-major": (None, "The cells run column by column."),
+}
 
 
 def reading_options(command: Command) -> Command:
-    """Add ``--field`` and the other options that say how positions are written; pass ``reading``."""
+    """Add the options that say how positions are written; pass ``reading``, with the rules asked for."""
 
-    @click.option("--field", metavar="NAME", help="The field that holds the position, or its column number.")
-    @notation_options
     @wraps(command)
-    def with_reading(*arguments: Any, notation: Notation, field: str | None, **rest: Any) -> Any:
-        return command(*arguments, reading=notation._replace(field=field, size=_rules_asked().size), **rest)
+    def with_reading(*arguments: Any, **rest: Any) -> Any:
+        names = [flags[2:].partition("/")[0].replace("-", "_") for flags in _READING_OPTIONS]
+        stated = {name: value for name in names if (value := rest.pop(name)) is not None}
+        reading = reading_for(_rules_asked())
+        if stated:
+            from marlin.notation.stated import options_of
 
+            reading = reading._replace(**{name: getattr(options_of(**stated), name) for name in stated})
+        return command(*arguments, reading=reading, **rest)
+
+    for flags, (metavar, text) in reversed(_READING_OPTIONS.items()):
+        option = click.option(
+            flags, cls=ReadingOption, metavar=metavar, is_flag=not metavar, default=None, help=text
+        )
+        option(with_reading)
     return with_reading
 
 
 def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callable[[Command], Command]:
-    """Add an argument for a position in any notation, with the notation options; pass ``position``.
+    """Add an argument for a position in any notation, with `reading_options`; pass ``position``.
 
     The argument is the position itself, a file that holds it, or ``-`` for standard input. Left
     out, it is read from a pipe; if it is `optional`, it is the empty board and stdin is left alone.
@@ -171,18 +174,14 @@ def position_argument(metavar: str = "POS", *, optional: bool = False) -> Callab
 
     def decorate(command: Command) -> Command:
         @click.argument("words", nargs=-1, metavar=f"[{metavar}]" if optional else metavar)
-        @notation_options
+        @reading_options
         @wraps(command)
-        def with_position(*arguments: Any, words: tuple[str, ...], notation: Notation, **rest: Any) -> Any:
+        def with_position(*arguments: Any, words: tuple[str, ...], reading: Options, **rest: Any) -> Any:
             if not words and not optional:
                 if sys.stdin.isatty():
                     raise click.UsageError(f"Missing {metavar}: moves such as 4433, a grid or a file.")
                 words = ("-",)
-            text = " ".join(words)
-            if text == "-" or names_file(text):
-                text = text_of(text)
-            position = notation.read(text, _rules_asked().size)
-            return command(*arguments, position=position, **rest)
+            return command(*arguments, position=read_argument(" ".join(words), reading), **rest)
 
         return with_position
 

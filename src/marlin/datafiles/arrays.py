@@ -14,10 +14,13 @@ from numpy.lib import format as npy
 
 from marlin.datafiles.content import Content
 from marlin.datafiles.lines import MAX_LINE
-from marlin.datafiles.rows import BATCH_ROWS, Batch, Dialect, Notify, context_fields, row_values
+from marlin.datafiles.rows import BATCH_ROWS, SAMPLE_ROWS, Batch, Notify
+from marlin.datafiles.tables import table_of
 from marlin.datafiles.values import as_list
 from marlin.errors import InputError
-from marlin.notation.layouts import layout_for
+from marlin.notation.detect import is_position_name
+from marlin.notation.layouts import layout_of
+from marlin.notation.options import Options
 from marlin.notation.text import quote
 
 _RUN_BYTES = 1 << 22
@@ -74,8 +77,10 @@ class StoredArray:
     def _header(self, stream: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
         try:
             with warnings.catch_warnings(action="ignore"):
-                first_version = npy.read_magic(stream) == (1, 0)
-                header = (npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0)(stream)
+                version, _ = npy.read_magic(stream)
+                header = (npy.read_array_header_1_0 if version == 1 else npy.read_array_header_2_0)(stream)
+                if version == 3 and header[2].names:  # NumPy has no public reader for its UTF-8 header
+                    header[2].names = tuple(name.encode("latin-1").decode() for name in header[2].names)
         except (
             ValueError,
             SyntaxError,
@@ -102,7 +107,7 @@ class NumpyFile:
     unit = "row"
 
     def __init__(
-        self, content: Content, archive: zipfile.ZipFile | None, dialect: Dialect, notify: Notify
+        self, content: Content, archive: zipfile.ZipFile | None, options: Options, notify: Notify
     ) -> None:
         members = [name for name in archive.namelist() if name.endswith(".npy")] if archive else ["board"]
         if not members:
@@ -111,54 +116,48 @@ class NumpyFile:
             )
         self.arrays = [StoredArray(content, archive, member) for member in members]
         owners = {name: array for array in self.arrays for name in array.dtype.names or [array.name]}
-        stacks = [name for name, array in owners.items() if len(array.shape) > 1]
-        if len(stacks) == 1 < len(owners) and dialect.field is None and not dialect.position_fields(owners):
-            notify(f"Assumed that the array {stacks[0]!r} holds the positions; --field overrides")
-            self._position_fields = stacks
-        else:
-            self._position_fields = dialect.require_position_fields(list(owners))
-
-        shape = owners[self._position_fields[0]].shape
-        if not shape or shape in _shapes_of_one_board(shape, dialect):
+        named = [array for name, array in owners.items() if is_position_name(name, options)]
+        shape = max(named or self.arrays, key=lambda array: prod(array.shape) * array.dtype.itemsize).shape
+        if not shape or shape in _shapes_of_one_board(shape, options):
             raise InputError(f"An array of shape {shape} is not a batch: put a single board in a list")
         self._count, self._done = shape[0], 0
         self._fields = [array for array in self.arrays if array.shape[:1] == shape[:1]]
         for array in self._fields:
             array.require_rows()
         self.columns = [name for name, array in owners.items() if array in self._fields]
-        self._position_fields = [name for name in self._position_fields if name in self.columns]
-        self._context = context_fields(self.columns, self._position_fields)
-        self._constants = {
-            name: as_list(next(owners[name].runs(1)))[0]
-            for name in context_fields(owners, self.columns)
-            if owners[name].shape in ((), (1,)) and owners[name].dtype.kind in "biufU"
-        }
-        if others := [name for name in owners if name not in self.columns]:
+        others = {name: array for name, array in owners.items() if name not in self.columns}
+        self._constants = [
+            (name, as_list(next(array.runs(1)))[0])
+            for name, array in others.items()
+            if array.shape in ((), (1,)) and array.dtype.kind in "biufU" and array.row_bytes
+        ]
+        if others:
             notify(f"Only .npz output keeps the arrays without a row for each position: {', '.join(others)}")
+        sample = zip(*map(as_list, next(self._columns(SAMPLE_ROWS), [])), strict=True)
+        self._table = table_of(self.columns, list(sample), options, notify)
 
     def fraction_read(self) -> float:
         return self._done / max(1, self._count)
 
     def batches(self) -> Iterator[Batch]:
-        step = max(1, min(BATCH_ROWS, _RUN_BYTES // sum(array.row_bytes for array in self._fields)))
         self._done = 0
+        for columns in self._columns(BATCH_ROWS):
+            numbers = range(self._done + 1, self._done + len(columns[0]) + 1)
+            self._done += len(numbers)
+            yield self._table.batch(numbers, columns)._replace(constants=self._constants)
+
+    def _columns(self, rows: int) -> Iterator[list[Any]]:
+        step = max(1, min(rows, _RUN_BYTES // sum(array.row_bytes for array in self._fields)))
         for runs in zip(*(array.runs(step) for array in self._fields), strict=True):
             columns: dict[str, Any] = {}
             for array, run in zip(self._fields, runs, strict=True):
                 names = array.dtype.names
                 columns |= {name: run[name] for name in names} if names else {array.name: run}
-            numbers = range(self._done + 1, self._done + len(runs[0]) + 1)
-            self._done += len(numbers)
-            context = {name: as_list(columns[name]) for name in self._context}
-            context |= {name: [value] * len(numbers) for name, value in self._constants.items()}
-            yield Batch(
-                numbers, row_values([columns[name] for name in self._position_fields], context), columns
-            )
+            yield [columns[name] for name in self.columns]
 
 
-def _shapes_of_one_board(shape: tuple[int, ...], dialect: Dialect) -> list[tuple[int, ...]]:
-    options = dialect.options
+def _shapes_of_one_board(shape: tuple[int, ...], options: Options) -> list[tuple[int, ...]]:
     width, height = options.geometry.width, options.geometry.height
     if not options.arrays_only:
         return [(height, width), (width, height), (height, width, 2)]
-    return [layout_for(shape, options).shape(options.geometry)]
+    return [layout_of(shape if options.planes else (), (), options).shape(options.geometry)]

@@ -11,8 +11,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from marlin.datafiles.lines import MAX_LINE, TOO_LONG, Excerpt, Line, TextFile, is_blank
-from marlin.datafiles.rows import Batch, Dialect, Notify
-from marlin.datafiles.tables import Record, batches_of, columns_of, plan_of, values_in
+from marlin.datafiles.rows import Batch, Notify
+from marlin.datafiles.tables import Record, batches_of, names_positions, plan_of
+from marlin.notation.options import Options
 
 _DELIMITERS = "\t;,|"
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
@@ -22,7 +23,9 @@ class TableForm(NamedTuple):
     """How a table of text is saved."""
 
     delimiter: str = ","
-    encoding: str = "utf_8"
+    encoding: str = "utf-8"
+    marked: bool = False
+    """Whether it starts with a byte order mark."""
     declared: bool = False
     """Whether its first line names the delimiter, as Excel allows."""
 
@@ -70,7 +73,7 @@ def records(
             yield Record(number, [str(text)], TOO_LONG if isinstance(text, Excerpt) else stray)
 
 
-def delimiter_of(sample: list[Line], dialect: Dialect) -> str:
+def delimiter_of(sample: list[Line], options: Options) -> str:
     """The delimiter that the file declares, or that splits its header, or else most of its rows alike."""
     # Not `csv.Sniffer`, which gives up on a table with a title or with one ragged row, nor CleverCSV,
     # which splits tab-separated boards at their commas. Neither knows which names make a header.
@@ -79,7 +82,7 @@ def delimiter_of(sample: list[Line], dialect: Dialect) -> str:
 
     def merit(delimiter: str) -> tuple[int, int]:
         rows = [record.cells for record in records(sample, delimiter) if len(record.cells) > 1]
-        header = max((len(cells) for cells in rows if dialect.position_fields(cells)), default=0)
+        header = max((len(cells) for cells in rows if names_positions(cells, options)), default=0)
         return header, max(Counter(map(len, rows)).values(), default=0)
 
     # Bars also frame the rows of a grid, so they part cells only under a header.
@@ -88,10 +91,10 @@ def delimiter_of(sample: list[Line], dialect: Dialect) -> str:
     return max(usable, key=merits.__getitem__, default=",")
 
 
-def header_in(sample: list[Line], dialect: Dialect) -> list[str]:
+def header_in(sample: list[Line], options: Options) -> list[str]:
     """The first row of a sample that names the position's column, or the squares of a board."""
-    rows = (record.cells for record in records(sample, delimiter_of(sample, dialect)))
-    return next((row for row in rows if dialect.position_fields(row) or dialect.square_fields(row)), [])
+    rows = (record.cells for record in records(sample, delimiter_of(sample, options)))
+    return next((row for row in rows if names_positions(row, options)), [])
 
 
 def _declared(sample: list[Line]) -> str | None:
@@ -104,12 +107,12 @@ class Delimited:
 
     unit = "line"
 
-    def __init__(self, file: TextFile, sample: list[Line], dialect: Dialect, notify: Notify) -> None:
+    def __init__(self, file: TextFile, sample: list[Line], options: Options, notify: Notify) -> None:
         self._file = file
-        self._delimiter = delimiter_of(sample, dialect)
-        self._table = plan_of(records(sample, self._delimiter), dialect, notify)
+        self._delimiter = delimiter_of(sample, options)
+        self._table = plan_of(records(sample, self._delimiter), options, notify)
         self.columns = self._table.names
-        self.form = TableForm(self._delimiter, file.encoding, _declared(sample) is not None)
+        self.form = TableForm(self._delimiter, file.encoding, file.marked, _declared(sample) is not None)
 
     def fraction_read(self) -> float:
         return self._file.fraction_read
@@ -129,7 +132,7 @@ class Delimited:
                 continue
             rows = records(enumerate(lines, number), self._delimiter, more)
             above -= len(list(islice(rows, above)))
-            yield from batches_of(rows, self._table, self._delimiter)
+            yield from batches_of(rows, self._table, self._delimiter, gap="")
 
     def _regular(self, number: int, lines: list[str]) -> Batch | None:
         """The batch of lines that are each one whole row with a position, as most are."""
@@ -137,7 +140,7 @@ class Delimited:
             rows = list(csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True))
             whole = len(rows) == len(lines) and set(map(len, rows)) == {len(self.columns)}
             if whole and not isinstance(lines[-1], Excerpt) and not is_blank(lines[-1]):
-                columns = columns_of(rows, self._table)
-                if any(all(map(str.strip, cells)) for cells in columns.values()):
-                    return Batch(range(number, number + len(rows)), values_in(rows, self._table), columns)
+                columns = list(zip(*rows, strict=True))
+                if all(map(str.strip, columns[self._table.places[0]])):
+                    return self._table.batch(range(number, number + len(rows)), columns)
         return None

@@ -1,130 +1,48 @@
-"""Files whose values have types: a JSON array, an Excel workbook and ARFF."""
+"""Tables whose values have types: an Excel workbook and ARFF."""
 
 from __future__ import annotations
 
-import io
 import warnings
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
-from marlin.datafiles import arff, tables, text
+from marlin.datafiles import arff, tables
 from marlin.datafiles.content import Content
 from marlin.datafiles.lines import MAX_LINE, TOO_LONG, Excerpt, TextFile, is_blank
-from marlin.datafiles.rows import Batch, Dialect, Notify
+from marlin.datafiles.rows import Batch, Notify
 from marlin.datafiles.tables import Record
 from marlin.datafiles.values import as_text
 from marlin.errors import InputError
-from marlin.notation import MAX_NESTING
+from marlin.notation.options import Options
 from marlin.notation.text import quote
-
-
-def _first_line(error: Exception) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0][:120]
-
-
-class JsonArray:
-    """One JSON array whose items are the rows, read an item at a time."""
-
-    unit = "row"
-
-    def __init__(self, file: TextFile, size: int, dialect: Dialect) -> None:
-        self._file = file
-        self._size = max(1, size)
-        self._records = text.Records(dialect)
-        self._feed = _Feed(file)
-        self.columns: list[str] = []
-
-    def fraction_read(self) -> float:
-        return min(1.0, self._feed.given / self._size)
-
-    def batches(self) -> Iterator[Batch]:
-        return text.batches_of(self._rows())
-
-    def _rows(self) -> Iterator[tuple[text.Row, int]]:
-        import ijson
-
-        feed = self._feed = _Feed(self._file)
-        number = 0
-        try:
-            # Decimals keep every digit: with floats, the parser refuses a number as long as a game.
-            for number, item in enumerate(_items(ijson.basic_parse(feed, buf_size=1 << 14)), 1):
-                length, feed.used = feed.given - feed.used, feed.given
-                if isinstance(item, dict):
-                    yield (number, item, self._records.value(item)), length
-                else:
-                    yield (number, {text.POSITION: item}, item), length
-        except (ijson.JSONError, ArithmeticError, ValueError, SystemError) as error:
-            cause = str(error) if isinstance(error, InputError) else _first_line(error)
-            raise InputError(f"The JSON array cannot be read after row {number:,}: {cause}") from None
-
-
-class _Feed:
-    """A text file as UTF-8, which stops giving once a single row has taken too much."""
-
-    def __init__(self, file: TextFile) -> None:
-        self._text: io.TextIOWrapper = file.open()
-        self.given = self.used = 0
-
-    def read(self, size: int) -> bytes:
-        if self.given - self.used > MAX_LINE:
-            raise InputError(f"A row is too long: the limit is {MAX_LINE:,} characters")
-        piece = self._text.read(size)
-        self.given += len(piece)
-        return piece.encode(errors="replace")
-
-
-def _items(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
-    """The items of the outer array."""
-    # Not `ijson.items`, which has no limit on depth and takes gigabytes for 5 MB of opening brackets.
-    unfinished: list[tuple[str, Any]] = []  # each open list or object, and its name in the one around it
-    name = ""
-    for event, value in islice(events, 1, None):
-        if event == "map_key":
-            name = value
-        elif event in ("start_map", "start_array"):
-            if len(unfinished) == MAX_NESTING:
-                raise InputError(f"A row is nested too deeply: the limit is {MAX_NESTING} levels")
-            unfinished.append((name, {} if event == "start_map" else []))
-        elif unfinished or event != "end_array":
-            if event in ("end_map", "end_array"):
-                name, value = unfinished.pop()
-            elif isinstance(value, Decimal):
-                value = float(value)
-            if not unfinished:
-                yield value
-            elif isinstance(parent := unfinished[-1][1], list):
-                parent.append(value)
-            else:
-                parent[name] = value
 
 
 class _TypedTable:
     """A table whose cells have types of their own."""
 
-    def __init__(self, dialect: Dialect, notify: Notify) -> None:
-        self._table = tables.plan_of(self._records(), dialect, notify)
+    def __init__(self, options: Options, notify: Notify) -> None:
+        self._table = tables.plan_of(self._records(), options, notify)
         self.columns = self._table.names
 
     def batches(self) -> Iterator[Batch]:
         rows = islice(self._records(), self._table.first_row, None)
-        return tables.batches_of(rows, self._table, ",", typed=True)
+        return tables.batches_of(rows, self._table, ",", gap=None)
 
     def _records(self) -> Iterator[Record]:
         raise NotImplementedError
 
 
 class Workbook(_TypedTable):
-    """The first sheet of an ``.xlsx`` file that is not empty. A formula gives the value last saved for it."""
+    """The first visible sheet of an ``.xlsx`` file that is not empty. A formula gives its last value."""
 
     unit = "row"
 
-    def __init__(self, content: Content, dialect: Dialect, notify: Notify) -> None:
+    def __init__(self, content: Content, options: Options, notify: Notify) -> None:
         self._content = content
         self._notify = notify
         self._fraction = 0.0
-        super().__init__(dialect, notify)
+        super().__init__(options, notify)
 
     def fraction_read(self) -> float:
         return self._fraction
@@ -135,7 +53,7 @@ class Workbook(_TypedTable):
         try:
             with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
                 sheets = load_workbook(self._content.open(), read_only=True, data_only=True).worksheets
-            for sheet in sheets:
+            for sheet in (sheet for sheet in sheets if sheet.sheet_state == "visible"):
                 rows = self._rows_of(sheet)
                 if first := next(rows, None):
                     if len(sheets) > 1:
@@ -143,7 +61,13 @@ class Workbook(_TypedTable):
                     yield from chain([first], rows)
                     return
         except Exception as error:  # the library passes on whatever its XML gives rise to
-            raise InputError(f"The workbook is damaged: {_first_line(error)}") from None
+            raise InputError(f"The workbook is damaged: {str(error) or type(error).__name__:.120}") from None
+        if not sheets:
+            raise InputError(
+                "No sheet can be read, as in Strict Open XML: save it as a usual .xlsx, or as CSV"
+            )
+        if any(sheet.sheet_state != "visible" for sheet in sheets):
+            raise InputError("The visible sheets are empty, and a hidden one is not read")
 
     def _rows_of(self, sheet: Any) -> Iterator[Record]:
         count = sheet.max_row or 1 << 20
@@ -161,9 +85,9 @@ class Arff(_TypedTable):
 
     unit = "line"
 
-    def __init__(self, file: TextFile, dialect: Dialect, notify: Notify) -> None:
+    def __init__(self, file: TextFile, options: Options, notify: Notify) -> None:
         self._file = file
-        super().__init__(dialect, notify)
+        super().__init__(options, notify)
 
     def fraction_read(self) -> float:
         return self._file.fraction_read

@@ -8,10 +8,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from marlin.datafiles.boards import by_rules
 from marlin.datafiles.rows import Batch, Source
-from marlin.datafiles.sorting import by_rules
 from marlin.game.geometry import MAX_WIDTH
-from marlin.notation.reading import Options
+from marlin.notation.options import Options
 
 LABEL_FIELDS = ("score", "scores", "best_moves", "outcome", "error")
 FULL, ABSENT = -127, -128

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import codecs
 import io
+import re
 from collections.abc import Iterator
 
 from marlin.datafiles.content import Content
-from marlin.notation import MAX_BYTES
-from marlin.system.text import encoding_in
+from marlin.notation.text import MAX_BYTES
+from marlin.system.text import encoding_of
 
 MAX_LINE = MAX_BYTES
 TOO_LONG = f"The line is too long: the limit is {MAX_LINE:,} characters"
@@ -16,6 +18,10 @@ EXCERPT = 100
 
 _RUN = 1 << 17
 _SAMPLE_LINES = 200
+_FENCE = re.compile(r"\A\s*?```\w*(?=\n)|^```\s*\Z", re.MULTILINE)
+_UNDECODED = "\udcff"  # which no sound text decodes to
+
+codecs.register_error("marlin.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
 
 Line = tuple[int, str]
 """A line's number from 1, and its text without the ending."""
@@ -30,37 +36,43 @@ class TextFile:
 
     def __init__(self, content: Content) -> None:
         self._content = content
-        self.encoding = encoding_in(content.open())
+        stream = content.open()
+        self.encoding = encoding_of(iter(lambda: stream.read(_RUN) + stream.readline(_RUN), b""))
+        self.marked = self.damaged = False
+        """Whether the text read so far starts with a byte order mark, and has bytes that do not decode."""
         self.fraction_read = 0.0
         """How far the latest pass has come, from 0 to 1."""
 
-    def open(self) -> io.TextIOWrapper:
-        """The text from its start."""
-        return io.TextIOWrapper(self._content.open(), self.encoding, "replace")
-
-    def runs(self, blank_too: bool = False) -> Iterator[tuple[int, list[str]]]:
-        """Runs of lines, each with the number of its first. Of a run of blank lines, only one is given."""
-        text, number = io.TextIOWrapper(stream := self._content.open(), self.encoding, "replace"), 1
-        while run := text.read(_RUN):
-            run += "" if run.endswith("\n") else text.readline(MAX_LINE + 1)
+    def pieces(self, length: int, whole_lines: bool = False) -> Iterator[str]:
+        """The text without a Markdown fence round it. With `whole_lines`, only a line too long is cut."""
+        text = io.TextIOWrapper(stream := self._content.open(), self.encoding, "marlin.mark")
+        while piece := text.read(length):
+            piece += text.readline(MAX_LINE + 1) if whole_lines and not piece.endswith("\n") else ""
             self.fraction_read = stream.tell() / max(1, self._content.size)
-            if run.isspace() and run.endswith("\n") and not blank_too:
-                yield number, [""]
-                number += run.count("\n")
-                continue
-            lines = run.removesuffix("\n").split("\n")
-            if "\ufeff" in run:  # files that were joined end to end each bring their own byte order mark
-                lines = [line.lstrip("\ufeff") for line in lines]
-            if len(lines[-1]) > MAX_LINE:
-                lines[-1] = Excerpt(lines[-1][:EXCERPT] + "...")
-                while run and not run.endswith("\n"):
-                    run = text.readline(MAX_LINE)
-            yield number, lines
-            number += len(lines)
+            if not piece.isascii():
+                self.marked |= piece.startswith("\ufeff")
+                self.damaged |= _UNDECODED in piece
+                # Files that were joined end to end each bring their own byte order mark.
+                piece = piece.replace(_UNDECODED, "\ufffd").lstrip("\ufeff").replace("\n\ufeff", "\n")
+            yield _FENCE.sub(lambda fence: "\n" * fence[0].count("\n"), piece) if "```" in piece else piece
 
-    def lines(self, blank_too: bool = False) -> Iterator[Line]:
+    def runs(self) -> Iterator[tuple[int, list[str]]]:
+        """Runs of lines, each with the number of its first. Of a run of blank lines, only one is given."""
+        number, inside_line = 1, False
+        for run in self.pieces(_RUN, whole_lines=True):
+            if inside_line:  # the rest of one that is too long
+                _, ending, run = run.partition("\n")
+                inside_line = not ending
+            lines = [""] if run.isspace() and run.endswith("\n") else run.removesuffix("\n").split("\n")
+            if len(lines[-1]) > MAX_LINE:
+                lines[-1], inside_line = Excerpt(lines[-1][:EXCERPT] + "..."), not run.endswith("\n")
+            if run:
+                yield number, lines
+                number += run.count("\n") + (not run.endswith("\n"))
+
+    def lines(self) -> Iterator[Line]:
         """The lines of the `runs`."""
-        for number, lines in self.runs(blank_too):
+        for number, lines in self.runs():
             yield from enumerate(lines, number)
 
     def sample(self) -> list[Line]:

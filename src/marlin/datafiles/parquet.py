@@ -12,13 +12,13 @@ from typing import IO, Any
 
 import numpy as np
 
-from marlin.datafiles.columns import SAMPLE_ROWS, Table, board_columns, squares_table
 from marlin.datafiles.content import Content, require_bounded
 from marlin.datafiles.labels import ABSENT, FULL, LABEL_FIELDS, Labelled, Labels, Regrouped, kept_names
-from marlin.datafiles.rows import BATCH_ROWS, Batch, Dialect, Notify, distinct, row_values
+from marlin.datafiles.rows import BATCH_ROWS, SAMPLE_ROWS, Batch, Notify, distinct
+from marlin.datafiles.tables import table_of
 from marlin.datafiles.values import as_list, as_text
 from marlin.errors import InputError, MarlinError
-from marlin.notation import MAX_TEXT
+from marlin.notation.options import Options
 
 try:
     import pyarrow as pa
@@ -30,7 +30,6 @@ except ImportError:
 _BATCH_BYTES = 1 << 22
 _LABEL_TYPES = (pa.int8(), pa.list_(pa.int8()), pa.list_(pa.int8()), pa.string(), pa.string())
 _RULE_TYPES = (pa.string(), pa.int8(), pa.bool_())
-_TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
 _SCALAR_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 Kind = tuple[int, type]
@@ -42,7 +41,7 @@ class ParquetFile:
 
     unit = "row"
 
-    def __init__(self, stored: Content | tuple[Path, list[Path]], dialect: Dialect, notify: Notify) -> None:
+    def __init__(self, stored: Content | tuple[Path, list[Path]], options: Options, notify: Notify) -> None:
         self._stored = stored
         self._count = self._done = expanded = 0
         with _naming_damage():
@@ -51,34 +50,24 @@ class ParquetFile:
                 file = opened()
                 self._count += file.metadata.num_rows
                 require_bounded(pages := _least_bytes(file.metadata), size)
-                expanded += pages + _text_bytes(opened, file.schema_arrow, size)
+                expanded += pages + _text_bytes(opened, file.schema, size)
                 schemas.append(file.schema_arrow)
             self._step = max(1, min(BATCH_ROWS, _BATCH_BYTES * self._count // max(1, expanded)))
+            self._own_names = schemas[0].names
             self.schema = schemas[0] if isinstance(stored, Content) else self._folder(schemas).schema
-            self.columns = names = distinct(self.schema.names)
-        table = None
-        if dialect.field is None and not dialect.position_fields(names):
-            table = squares_table(names, 0, dialect) or self._spread(dialect, notify)
-        self._table = table or Table(
-            names, 0, [names.index(name) for name in dialect.require_position_fields(names)]
-        )
+            self.columns = distinct(self.schema.names)
+        sample = islice(zip(*next(self._values(), []), strict=True), SAMPLE_ROWS)
+        self._table = table_of(self.columns, list(sample), options, notify)
 
     def fraction_read(self) -> float:
         return self._done / max(1, self._count)
 
     def batches(self) -> Iterator[Batch]:
-        table, self._done = self._table, 0
+        self._done = 0
         for columns in self._values():
-            positions = [
-                [table.board(list(row)) for row in zip(*columns[place], strict=True)]
-                if isinstance(place, slice)
-                else columns[place]
-                for place in table.places
-            ]
-            values = row_values(positions, {name: columns[at] for name, at in table.context.items()})
-            numbers = range(self._done + 1, self._done + len(values) + 1)
-            self._done += len(values)
-            yield Batch(numbers, values, dict(zip(self.columns, columns, strict=True)))
+            numbers = range(self._done + 1, self._done + len(columns[0]) + 1)
+            self._done += len(numbers)
+            yield self._table.batch(numbers, columns)
 
     def record_batches(self) -> Iterator[Any]:
         """The rows, with their own types."""
@@ -90,17 +79,6 @@ class ParquetFile:
                 return
             for opened, _ in self._files():
                 yield from filter(len, opened().iter_batches(self._step, use_threads=False))
-
-    def _spread(self, dialect: Dialect, notify: Notify) -> Table | None:
-        first = next(self._values(), [])
-        sample = [list(row) for row in islice(zip(*first, strict=True), SAMPLE_ROWS)]
-        if (run := board_columns(sample, len(self.columns), dialect)) is None:
-            return None
-        names = self.columns[run]
-        notify(
-            f"Assumed that the position is in the columns {names[0]!r} to {names[-1]!r}; --field overrides"
-        )
-        return Table(self.columns, 0, [run])
 
     def _values(self) -> Iterator[list[list[Any]]]:
         for batch in self.record_batches():
@@ -124,7 +102,9 @@ class ParquetFile:
 
         assert not isinstance(self._stored, Content)
         folder, paths = self._stored
-        options = {"format": "parquet", "partitioning": "hive", "partition_base_dir": str(folder)}
+        keys = {part.partition("=")[0] for part in paths[0].relative_to(folder).parent.parts}
+        hive = None if keys <= set(self._own_names) else "hive"  # Polars writes its keys into the files too
+        options = {"format": "parquet", "partitioning": hive, "partition_base_dir": str(folder)}
         found = dataset.dataset(list(map(str, paths)), **options)
         schema = pa.unify_schemas([*schemas, found.schema], promote_options="permissive")
         return dataset.dataset(list(map(str, paths)), schema=schema, **options)
@@ -143,24 +123,29 @@ def _naming_damage() -> Iterator[None]:
 
 
 def _least_bytes(metadata: Any) -> int:
-    """What a file expands to at least: its pages, or a byte for each value where they encode runs."""
+    """What a file expands to at least: its pages, or the size of its values where they encode runs."""
+    lengths = [max(1, metadata.schema.column(at).length) for at in range(metadata.num_columns)]
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = (group.column(at) for group in groups for at in range(group.num_columns))
-    return sum(max(chunk.total_uncompressed_size, chunk.num_values) for chunk in chunks)
+    chunks = ((group.column(at), length) for group in groups for at, length in enumerate(lengths))
+    return sum(max(chunk.total_uncompressed_size, chunk.num_values * length) for chunk, length in chunks)
 
 
 def _text_bytes(opened: Callable[..., Any], schema: Any, size: int) -> int:
-    """What a file's text expands to. It may store a value once for many rows, so long ones are limited."""
-    names = [field.name for field in schema if field.type in _TEXT_TYPES]
-    if not names or len(set(schema.names)) < len(schema):
-        return 0
-    total = long = 0
-    for batch in opened(read_dictionary=names).iter_batches(columns=names, use_threads=False):
-        for column in batch.columns:
-            lengths = compute.binary_length(column.dictionary).take(column.indices).drop_null().to_numpy()
-            total, long = total + int(lengths.sum()), long + int(lengths[lengths > MAX_TEXT].sum())
-        require_bounded(long, size)
+    """What a file's text expands to, found without expanding it: it may store a value once for many rows."""
+    paths, total = [leaf.path for leaf in schema if leaf.physical_type == "BYTE_ARRAY"], 0
+    for batch in (
+        opened(read_dictionary=paths).iter_batches(columns=paths, use_threads=False) if paths else ()
+    ):
+        require_bounded(total := total + sum(map(_bytes_in, batch.columns)), size)
     return total
+
+
+def _bytes_in(column: Any) -> int:
+    if pa.types.is_dictionary(column.type):
+        return int(compute.sum(compute.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
+    if pa.types.is_struct(column.type):
+        return sum(map(_bytes_in, column.flatten()))
+    return _bytes_in(column.values) if hasattr(column, "values") else int(column.nbytes)
 
 
 def _plain_values(column: Any) -> list[Any]:

@@ -16,14 +16,15 @@ from typing import cast
 
 from marlin.datafiles.content import Content, require_bounded
 from marlin.datafiles.delimited import Delimited, header_in
-from marlin.datafiles.documents import Arff, JsonArray, Workbook
+from marlin.datafiles.documents import Arff, Workbook
 from marlin.datafiles.lines import Line, TextFile, is_blank
-from marlin.datafiles.rows import Dialect, Notify, Source
-from marlin.datafiles.text import JsonLines, PositionLines
+from marlin.datafiles.rows import Notify, Source
+from marlin.datafiles.text import JsonArray, JsonLines, JsonTexts, PositionLines
 from marlin.errors import InputError
-from marlin.notation import MAX_TEXT
 from marlin.notation.blocks import blocks
-from marlin.notation.survey import is_readable
+from marlin.notation.detect import games_in
+from marlin.notation.options import Options
+from marlin.notation.text import MAX_TEXT
 from marlin.system.waiting import standard_input, stream_of
 
 _NPY, _ZIP, _PARQUET = b"\x93NUMPY", (b"PK\3\4", b"PK\5\6"), b"PAR1"
@@ -42,7 +43,8 @@ class Input:
     """
 
     def __init__(self, path: Path, scratch: ExitStack) -> None:
-        self.path = path
+        self.path, self.scratch = path, scratch
+        self.text: TextFile | None = None
         self._parts: list[Path] = []
         self._content: Content | None = None
         if str(path) == "-":
@@ -71,7 +73,7 @@ class Input:
                 )
         return digest.hexdigest()
 
-    def source(self, dialect: Dialect, notify: Notify) -> Source:
+    def source(self, options: Options, notify: Notify) -> Source:
         """The rows. The content tells the file's type, and the name only whether text is a table."""
         content, suffix = self._content, suffix_of(self.path)
         if content is not None:
@@ -80,17 +82,18 @@ class Input:
         if content is None or start.startswith(_PARQUET):
             from marlin.datafiles.parquet import ParquetFile
 
-            return ParquetFile(content.expanded() if content else (self.path, self._parts), dialect, notify)
+            return ParquetFile(content.expanded() if content else (self.path, self._parts), options, notify)
         if start.startswith((_NPY, *_ZIP)):
             archive = None if start == _NPY else _archive(content := content.expanded())
             if archive and "xl/workbook.xml" in archive.namelist():
-                return Workbook(content, dialect, notify)
+                return Workbook(content, options, notify)
             from marlin.datafiles.arrays import NumpyFile
 
-            return NumpyFile(content, archive, dialect, notify)
+            return NumpyFile(content, archive, options, notify)
         if suffix in (".npy", ".npz", ".parquet", ".xlsx"):
             raise InputError(f"The content is not that of a {suffix} file")
-        return _text_source(content, suffix, dialect, notify)
+        self.text = TextFile(content)
+        return _text_source(self.text, suffix, options, notify)
 
     @contextmanager
     def naming(self) -> Iterator[None]:
@@ -139,45 +142,45 @@ def _archive(content: Content) -> zipfile.ZipFile:
     return archive
 
 
-def _text_source(content: Content, suffix: str, dialect: Dialect, notify: Notify) -> Source:
-    file = TextFile(content)
+def _text_source(file: TextFile, suffix: str, options: Options, notify: Notify) -> Source:
     sample = file.sample()
     texts = [text.strip() for _, text in sample if not is_blank(text)]
     if 2 * sum("\0" in text for text in texts) > len(texts):
-        raise InputError("This is not text, NumPy, Parquet or .xlsx: save a spreadsheet as CSV")
-    if file.encoding == "cp1252":
-        notify("Assumed that the text is Windows-1252, as it is not UTF-8")
+        raise InputError(
+            "This is not NumPy, Parquet, .xlsx or text: save a spreadsheet as CSV, and text as UTF-8"
+        )
     if next((text for text in texts if text[0] != "%"), "").lower().startswith("@relation"):
-        return Arff(file, dialect, notify)
+        return Arff(file, options, notify)
     is_table = suffix in (".csv", ".tsv")
     if texts and not is_table:
-        if texts[0].startswith("[") and _is_array_of_rows(file, texts, dialect):
-            return JsonArray(file, content.size, dialect)
+        if texts[0].startswith("[") and _is_array_of_rows(file, texts, options):
+            return JsonArray(file, options, notify)
         if suffix in (".jsonl", ".ndjson") or any(text.startswith("{") for text in texts):
             objects = sum(text.startswith("{") and text.endswith("}") for text in texts)
-            return JsonLines(file, dialect, one_a_line=2 * objects > len(texts) and texts[0] != "{")
-    header = header_in(sample, dialect)
-    if len(header) < 2 and dialect.field is None and _has_grids(sample, dialect):
-        return PositionLines(file, dialect)
-    if header or is_table or dialect.field is not None:
-        return Delimited(file, sample, dialect, notify)
-    return PositionLines(file, dialect)
+            one_a_line = 2 * objects > len(texts) and texts[0] != "{"
+            return (JsonLines if one_a_line else JsonTexts)(file, options, notify)
+    header = header_in(sample, options)
+    if len(header) < 2 and options.field is None and _has_grids(sample, options):
+        return PositionLines(file, options, notify)
+    if header or is_table or options.field is not None:
+        return Delimited(file, sample, options, notify)
+    return PositionLines(file, options, notify)
 
 
-def _is_array_of_rows(file: TextFile, texts: list[str], dialect: Dialect) -> bool:
+def _is_array_of_rows(file: TextFile, texts: list[str], options: Options) -> bool:
     """Whether text that starts with a bracket is one JSON array, other than one that spells a position."""
-    start = file.open().read(MAX_TEXT + 1).strip()
+    start = next(file.pieces(MAX_TEXT + 1)).strip()
     with suppress(ValueError, RecursionError):
         items, end = json.JSONDecoder().raw_decode(start)
         if end < len(start):
             return False
         games = all(isinstance(item, str) and _GAME.fullmatch(item) for item in items)
         one_row = all(isinstance(item, int | float) and abs(item) < 13 for item in items) and items
-        return games or not (one_row or is_readable(items, dialect.options) or _is_grid(items))
+        return games or not (one_row or games_in(items, options)[1] or _is_grid(items))
     # It is long, or damaged. A printed array, or a first line that was cut short, is no JSON array.
     if len(start) <= MAX_TEXT - 100:
         return re.match(r"\[\s*\{", start) is not None
-    return len(texts) == 1 or (not is_readable(texts[0], dialect.options) and _starts_as_json(start))
+    return len(texts) == 1 or (not games_in(texts[0], options)[1] and _starts_as_json(start))
 
 
 def _starts_as_json(start: str) -> bool:
@@ -199,9 +202,9 @@ def _is_grid(items: list[object]) -> bool:
     return len(cells) <= 3 and max(map(len, cells)) <= 4
 
 
-def _has_grids(sample: list[Line], dialect: Dialect) -> bool:
+def _has_grids(sample: list[Line], options: Options) -> bool:
     """Whether most lines belong to boards that are drawn on several, outside any quoted cell."""
-    drawn = [text for _, text in blocks(sample, dialect.options) if isinstance(text, str) and "\n" in text]
+    drawn = [text for _, text in blocks(sample, options) if isinstance(text, str) and "\n" in text]
     lines = sum(text.count("\n") + 1 for text in drawn if '"' not in text)
     quoted = any(text.count('"') % 2 for _, text in sample)
     return not quoted and 2 * lines > sum(not is_blank(text) for _, text in sample)

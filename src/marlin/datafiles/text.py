@@ -1,4 +1,4 @@
-"""Text files with a position, or a JSON value, on each line or in each block of lines."""
+"""Text files with a position, or a JSON value, on each line or in each block of lines; and JSON arrays."""
 
 from __future__ import annotations
 
@@ -6,67 +6,27 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from marlin.datafiles.lines import EXCERPT, TOO_LONG, Excerpt, TextFile, is_blank
-from marlin.datafiles.rows import Batch, Dialect, context_fields, in_runs, row_values
+from marlin.datafiles.lines import EXCERPT, MAX_LINE, TOO_LONG, Excerpt, TextFile, is_blank
+from marlin.datafiles.rows import SAMPLE_ROWS, Batch, Notify, field_of, in_runs
 from marlin.errors import InputError
-from marlin.notation import MAX_NESTING, nested
+from marlin.notation import nested
 from marlin.notation.blocks import blocks
-from marlin.notation.detect import RowValues
+from marlin.notation.detect import is_position_name
+from marlin.notation.moves import is_spaced, with_score
+from marlin.notation.options import Options
+from marlin.notation.text import MAX_NESTING, quote
 
 POSITION = "position"
 """The field that keeps a line which has no named fields of its own."""
 
-_MOVES_AND_SCORE = re.compile(
-    r"(-|[a-lA-L]+|[0-9]+(?:\.[0-9]+)?(?:[eE]\+?[0-9]+)?)[ \t]+([+-]?[0-9]{1,4})(?:\.0+)?"
-)
+_IN_A_FIELD: Any = object()
+_BETWEEN_ITEMS = re.compile(r"\s*([,\]]?)\s*")
 
-Row = tuple[int, dict[str, Any], Any]
-"""A row's number, its fields and its value."""
-
-
-class Records:
-    """Finds the position in JSON objects."""
-
-    def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
-        self._names: tuple[str, ...] = ()
-        self._fields: list[str] = []
-        self._context: list[str] = []
-
-    def value(self, record: dict[str, Any]) -> Any:
-        """One object's `Batch.values` item."""
-        self._learn(tuple(record))
-        if not self._fields:
-            is_replay = self._dialect.field is None and "steps" in record
-            return record if is_replay else InputError(self._dialect.no_position_field(record))
-        values = [record[name] for name in self._fields if record[name] is not None]
-        if len(values) == 1 and not self._context:
-            return values[0]
-        return RowValues(values, {name: record[name] for name in self._context})
-
-    def batch(self, number: int, records: list[dict[str, Any]]) -> Batch:
-        """The objects on successive lines. Most files have the same fields throughout."""
-        numbers, shapes = range(number, number + len(records)), set(map(tuple, records))
-        self._learn(shapes.pop())
-        if shapes or not self._fields:
-            return Batch(numbers, list(map(self.value, records)), records)
-        columns = dict(zip(self._names, zip(*map(dict.values, records), strict=True), strict=True))
-        context = {name: columns[name] for name in self._context}
-        return Batch(numbers, row_values([columns[name] for name in self._fields], context), dict(columns))
-
-    def _learn(self, names: tuple[str, ...]) -> None:
-        if names != self._names:
-            self._names, self._fields = names, self._dialect.position_fields(names)
-            self._context = context_fields(names, self._fields)
-
-
-def batches_of(rows: Iterable[tuple[Row, int]]) -> Iterator[Batch]:
-    """Rows, each with its length in the file, as batches."""
-    for run in in_runs(rows, lambda row: row[1]):
-        numbers, fields, values = zip(*(row for row, _ in run), strict=True)
-        yield Batch(numbers, values, list(fields))
+Row = tuple[int, dict[str, Any], Any, int]
+"""A row's number, its fields, its value or else `_IN_A_FIELD`, and its length in the file."""
 
 
 class PositionLines:
@@ -74,57 +34,137 @@ class PositionLines:
 
     unit = "line"
 
-    def __init__(self, file: TextFile, dialect: Dialect) -> None:
-        self._file = file
-        self._dialect = dialect
-        self._records = Records(dialect)
-        self.columns = [POSITION]
+    def __init__(self, file: TextFile, options: Options, notify: Notify) -> None:
+        self._file, self._options, self._notify = file, options, notify
+        self._field: str | None = None
+        self.columns = [POSITION] if type(self) is PositionLines else []
 
     def fraction_read(self) -> float:
         return self._file.fraction_read
 
     def batches(self) -> Iterator[Batch]:
-        return batches_of(
-            self._rows(blocks(self._file.lines(self._dialect.blank_is_board), self._dialect.options))
-        )
+        return self._batches(self._rows(blocks(self._file.lines(), self._options)))
 
-    def _rows(self, texts: Iterable[tuple[int, str | InputError]]) -> Iterator[tuple[Row, int]]:
+    def _batches(self, rows: Iterable[Row]) -> Iterator[Batch]:
+        for run in in_runs(rows, lambda row: row[3]):
+            numbers, records, values, _ = zip(*run, strict=True)
+            self._choose_field([row[1] for row in run if row[2] is _IN_A_FIELD])
+            found = [self._value(r) if v is _IN_A_FIELD else v for r, v in zip(records, values, strict=True)]
+            yield Batch(numbers, found, list(records))
+
+    def _choose_field(self, records: list[dict[str, Any]]) -> None:
+        if self._field is None and (sample := [r for r in records[:SAMPLE_ROWS] if not self._is_replay(r)]):
+            self._field = field_of(sample, self._options, self._notify)
+
+    def _is_replay(self, record: dict[str, Any]) -> bool:
+        return isinstance(record.get("steps"), list) and self._options.field is None
+
+    def _value(self, record: dict[str, Any]) -> Any:
+        """What spells an object's position. One that lacks the file's field may have another such name."""
+        if self._field and record.get(self._field) is not None:
+            return record[self._field]
+        named = {n: v for n, v in record.items() if v is not None and is_position_name(n, self._options)}
+        return record if self._is_replay(record) else named.popitem()[1] if len(named) == 1 else named or None
+
+    def _rows(self, texts: Iterable[tuple[int, str | InputError]]) -> Iterator[Row]:
         for number, text in texts:
             if isinstance(text, Excerpt | InputError):
-                yield (number, {POSITION: str(text)}, InputError(TOO_LONG)), EXCERPT
-            elif (text and not is_blank(text)) or self._dialect.blank_is_board:
-                yield self._row(number, text.strip(" \n") if "\n" in text else text.strip()), len(text)
+                yield number, {POSITION: str(text)}, InputError(TOO_LONG), EXCERPT
+            elif not is_blank(text):
+                yield number, *self._row(text.strip(" \n") if "\n" in text else text.strip()), len(text)
 
-    def _row(self, number: int, text: str) -> Row:
+    def _row(self, text: str) -> tuple[dict[str, Any], Any]:
         if text.startswith("{"):
             try:
-                record: dict[str, Any] = nested.load(text)
+                return nested.load(text), _IN_A_FIELD
             except InputError as error:
-                kept = text if len(text) < 100 * EXCERPT else text[:EXCERPT] + "..."
-                return number, {POSITION: kept}, error
-            return number, record, self._records.value(record)
-        if scored := _MOVES_AND_SCORE.fullmatch(text):
-            return number, {POSITION: scored[1], "score": int(scored[2])}, scored[1]
-        return number, {POSITION: text}, text
+                return {POSITION: text if len(text) < 100 * EXCERPT else text[:EXCERPT] + "..."}, error
+        scored = not text.isdigit() and with_score(text, geometry := self._options.geometry)
+        if scored and (not is_spaced(text, geometry) or self._pairs_have_scores):
+            return {POSITION: scored[0], "score": scored[1]}, scored[0]
+        return {POSITION: text}, text
+
+    @cached_property
+    def _pairs_have_scores(self) -> bool:
+        """Whether a line such as ``4 4`` is a move and a score, or two moves. The other lines must tell."""
+        kinds, geometry = {}, self._options.geometry
+        for number, text in self._file.lines():
+            kinds.setdefault(
+                (bool(with_score(text.strip(), geometry)), is_spaced(text, geometry)), (number, text)
+            )
+        if ((True, False) in kinds) != ((False, True) in kinds):
+            return (True, False) in kinds
+        number, (move, other) = kinds[True, True][0], kinds[True, True][1].split()
+        raise InputError(
+            f"line {number}: {quote(f'{move} {other}')} may be two moves, or a move and its score: "
+            f"write {move},{other} or {move} +{other}"
+        )
+
+
+class JsonTexts(PositionLines):
+    """Objects that may each take several lines. Only a row that is none has the field `POSITION`."""
 
 
 class JsonLines(PositionLines):
     """JSON Lines: an object with a field for the position, or a bare position, on each line."""
 
-    def __init__(self, file: TextFile, dialect: Dialect, one_a_line: bool) -> None:
-        super().__init__(file, dialect)
-        self.columns = []
-        self._one_a_line = one_a_line
+    def batches(self) -> Iterator[Batch]:
+        for number, lines in self._file.runs():
+            if not (records := _objects(lines)):
+                yield from self._batches(self._rows(enumerate(lines, number)))
+                continue
+            self._choose_field(records)
+            numbers, shapes = range(number, number + len(records)), set(map(tuple, records))
+            if len(shapes) == 1 and self._field in records[0]:  # most files have the same fields throughout
+                columns: Any = dict(
+                    zip(records[0], zip(*map(dict.values, records), strict=True), strict=True)
+                )
+                if None not in columns[self._field]:
+                    yield Batch(numbers, columns[self._field], columns)
+                    continue
+            yield Batch(numbers, list(map(self._value, records)), records)
+
+
+class JsonArray(PositionLines):
+    """One JSON array whose items are the rows, read an item at a time."""
+
+    unit = "row"
 
     def batches(self) -> Iterator[Batch]:
-        if not self._one_a_line:
-            yield from super().batches()
-            return
-        for number, lines in self._file.runs(self._dialect.blank_is_board):
-            if records := _objects(lines):
-                yield self._records.batch(number, records)
-            else:
-                yield from batches_of(self._rows(enumerate(lines, number)))
+        return self._batches(self._items())
+
+    def _items(self) -> Iterator[Row]:
+        pieces, decode, number = self._file.pieces(2 * MAX_LINE), json.JSONDecoder().raw_decode, 0
+        text = next(pieces)
+        at, mark = text.index("[") + 1, ","
+        try:
+            while mark == ",":
+                if len(text) - at <= MAX_LINE + 1 and (more := next(pieces, "")):
+                    text, at = text[at:] + more, 0
+                at, mark = _past_gap(text, at)
+                if mark == "]":
+                    break
+                item, end = decode(text, at)
+                nested.refuse_deep(text[at:end])
+                if end - at > MAX_LINE:
+                    raise ValueError(TOO_LONG)
+                number += 1
+                row = (item, _IN_A_FIELD) if isinstance(item, dict) else ({POSITION: item}, item)
+                yield number, *row, end - at
+                at, mark = _past_gap(text, end)
+            if mark != "]" or (text[at:] + next(pieces, "")).strip("` \t\n\x1a"):
+                raise ValueError("it is cut short, or other text follows")
+        except (ValueError, RecursionError) as error:
+            cut = isinstance(error, json.JSONDecodeError) and len(text) - at > MAX_LINE
+            cause = nested.TOO_DEEP if isinstance(error, RecursionError) else getattr(error, "msg", error)
+            limit = f", or the row is too long: the limit is {MAX_LINE:,} characters" * cut
+            raise InputError(f"The JSON array cannot be read after row {number:,}: {cause}{limit}") from None
+
+
+def _past_gap(text: str, at: int) -> tuple[int, str]:
+    gap = _BETWEEN_ITEMS.match(text, at)
+    assert gap is not None
+    return gap.end(), gap[1]
 
 
 def _objects(lines: list[str]) -> list[dict[str, Any]] | None:

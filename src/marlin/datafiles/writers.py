@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 from marlin.datafiles.delimited import Delimited, TableForm
 from marlin.datafiles.labels import LABEL_FIELDS, Labelled, kept_names
 from marlin.datafiles.npz import write_npz
-from marlin.datafiles.rows import Source
+from marlin.datafiles.rows import Batch, Source
 from marlin.datafiles.sources import suffix_of
 from marlin.datafiles.spelling import cell_texts, json_labels, json_texts, table_labels
 from marlin.datafiles.values import as_json
@@ -22,7 +22,7 @@ from marlin.errors import InputError
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 _JSON = (".jsonl", ".ndjson", ".json")
-_ENCODINGS = {"utf_8_sig": "a byte order mark", "cp1252": "Windows-1252"}
+_ENCODINGS = {"utf-8": "a byte order mark", "cp1252": "Windows-1252"}
 
 
 class Writer:
@@ -50,10 +50,10 @@ class Writer:
         """Get ready for a source, and say if the output will be saved unlike it."""
         if not (isinstance(source, Delimited) and self._suffix in _DELIMITERS):
             return None
-        delimiter, encoding, _ = source.form
+        delimiter, encoding, marked, _ = source.form
         traits = [] if delimiter in ",\t" else [f"{delimiter!r} between cells"]
-        if encoding != "utf_8":
-            traits.append(_ENCODINGS.get(encoding) or encoding[:6].upper().replace("_", "-"))
+        if marked or encoding != "utf-8":
+            traits.append(_ENCODINGS.get(encoding) or encoding[:6].upper())
         if self._keep_dialect:
             self._form = source.form
         elif traits:
@@ -103,15 +103,28 @@ def _write_table(file: IO[bytes], labelled: Labelled, form: TableForm) -> None:
     ours = [*labelled.rule_names, "score", *scores, "best_moves", "outcome", "error"]
     text = io.TextIOWrapper(file, form.encoding, "backslashreplace", newline="")
     try:
-        text.write(f"sep={delimiter}\r\n" if form.declared else "")
+        text.write("\ufeff" * form.marked + f"sep={delimiter}\r\n" * form.declared)
         text.write(delimiter.join(cell_texts([*kept_names(columns, ours), *ours], delimiter)) + "\r\n")
         for batch, labels in labelled.batches():
-            cells = [cell_texts(batch.column(name), delimiter) for name in columns]
+            cells = _own_cells(batch, columns, delimiter)
             cells += [cell_texts(column, delimiter) for column in rules(len(batch.numbers))]
             rows = zip(*cells, table_labels(labels, width, delimiter), strict=True)
             text.write("\r\n".join(map(delimiter.join, rows)) + "\r\n")
     finally:
         text.detach()
+
+
+def _own_cells(batch: Batch, columns: list[str], delimiter: str) -> list[Sequence[str]]:
+    """The input's fields by column. Rows that have few of them come already joined, in one."""
+    if isinstance(batch.fields, dict) or 2 * sum(map(len, batch.fields)) >= len(batch.fields) * len(columns):
+        return [cell_texts(batch.column(name), delimiter) for name in columns]
+    places, rows = {name: place for place, name in enumerate(columns)}, []
+    for record in batch.fields:
+        cells = [""] * len(columns)
+        for name, text in zip(record, cell_texts(list(record.values()), delimiter), strict=True):
+            cells[places[name]] = text
+        rows.append(delimiter.join(cells))
+    return [rows]
 
 
 def _write_parquet(file: IO[bytes], labelled: Labelled) -> None:

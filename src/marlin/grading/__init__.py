@@ -115,11 +115,10 @@ def load_positions(
     `split` is by default ``test`` if the file has such rows, and otherwise ``all``. The file's labels are
     used, unless `relabel`. The other keywords are those of `Position.parse`, and `field`.
     """
-    from marlin.datafiles.positions import read_positions
-    from marlin.datafiles.rows import Dialect
-    from marlin.grading.interim import runs_of
+    from marlin.datafiles.positions import read_runs
+    from marlin.notation.stated import options_of
 
-    runs = runs_of(read_positions(Path(path), Dialect(**reading), warnings.warn))
+    runs = read_runs(Path(path), options_of(**reading), Solver(table_mb=1), warnings.warn)
     return positions_of(os.fspath(path), runs, split, relabel)
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from marlin.datafiles.boards import by_rules
 from marlin.datafiles.labels import FULL, Labels
+from marlin.datafiles.positions import Entries
 from marlin.datafiles.rows import Batch
-from marlin.datafiles.sorting import by_rules
 from marlin.datafiles.values import as_list
 from marlin.errors import InputError
 from marlin.game.geometry import MAX_WIDTH
-from marlin.grading.interim import Run
 from marlin.grading.positions import Positions, opening
 from marlin.notation.text import field_name, quote
 from marlin.stats.intervals import numbered
@@ -22,7 +22,7 @@ from marlin.stats.intervals import numbered
 _USUAL_SPLIT, _EVERY_SPLIT = "test", "all"
 
 
-def positions_of(file: str, read: Iterable[Run], split: str | None, relabel: bool) -> Positions:
+def positions_of(file: str, read: Iterable[Entries], split: str | None, relabel: bool) -> Positions:
     """The rows of one split of the `file` that was `read`. A bad row among them is refused."""
     runs = [(run, _Fields(run.batch)) for run in read]
     split, chosen = _chosen(file, [fields.column("split") for _, fields in runs], split)
@@ -91,7 +91,7 @@ def _chosen(
     return None, [np.arange(len(column)) for column in values]
 
 
-def _games(run: Run, fields: _Fields, rows: NDArray[np.intp]) -> list[Hashable]:
+def _games(run: Entries, fields: _Fields, rows: NDArray[np.intp]) -> list[Hashable]:
     """What tells each row's game: its field, or else its opening, or else nothing but its board."""
     games: list[Any] = as_list(fields.take("game", rows))
     for at, game in enumerate(games):

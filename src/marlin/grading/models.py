@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from marlin.agents.host import _summary as summary
+from marlin.agents.host import summary
 from marlin.errors import InputError
 from marlin.game.geometry import Geometry
-from marlin.grading.interim import encode
+from marlin.notation.arrays import encode
 from marlin.notation.layouts import layout_named
 
 PREFIX = "model:"

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from marlin.datafiles.boards import by_rules, packed
 from marlin.datafiles.labels import ABSENT, FULL, Labels
-from marlin.datafiles.sorting import by_rules, packed
 from marlin.datasets.generating.plan import OPENING_PLIES
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry

@@ -8,6 +8,7 @@ _HOMES = {
     "analysis": "solver.analysis",
     "geometry": "game.geometry",
     "labels": "solver.batches",
+    "notation.reading": "reading",
     "score": "game.score",
 }
 
@@ -23,4 +24,5 @@ class _Alias(ModuleType):
 
 for _name in _HOMES:
     _alias = sys.modules[f"marlin.{_name}"] = _Alias(f"marlin.{_name}")
-    setattr(sys.modules["marlin"], _name, _alias)
+    if "." not in _name:
+        setattr(sys.modules["marlin"], _name, _alias)

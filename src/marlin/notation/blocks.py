@@ -8,10 +8,11 @@ from functools import lru_cache
 
 from marlin.errors import InputError
 from marlin.game.geometry import MAX_WIDTH, MIN_SIDE
+from marlin.notation.detect import games_in
 from marlin.notation.drawings import FRAMED, RULE, cells_of, has_only_discs, is_column_labels, spelled
-from marlin.notation.grids import is_prose, turn_in
-from marlin.notation.reading import Options
-from marlin.notation.survey import is_readable
+from marlin.notation.grids import is_prose
+from marlin.notation.moves import is_game_record
+from marlin.notation.options import Options
 from marlin.notation.symbols import OWNERS
 from marlin.notation.text import MAX_BYTES, plain_characters
 
@@ -22,6 +23,7 @@ _LONGEST_ROW = 500
 _MOST_AROUND = 6  # titles, rules and labels above or below one grid
 _MOST_GRID_LINES = 80
 _MOVES = re.compile(r"(?!0123|1234)[0-2]*+[3-9][0-9]*+(?:[ \t]++-?[0-9]++)?")
+_MOVE_NUMBER = re.compile(r"\s*([0-9]{1,3})[.)]")
 _STORED_AS_FLOAT = re.compile(r"\s*[0-9]+\.0+(?:\s+\S+)?\s*")
 
 
@@ -34,11 +36,10 @@ class _Kind(Enum):
     RULE = auto()
     LABELS = auto()
     PROSE = auto()
-    TURN = auto()
 
 
 _ROWS = (_Kind.ROW, _Kind.DIGITS)
-_WORDS = (_Kind.PROSE, _Kind.TURN)
+_AROUND = (_Kind.RULE, _Kind.LABELS)
 
 
 def blocks(lines: Iterable[Line], options: Options, *, live: bool = False) -> Iterator[Line]:
@@ -64,7 +65,7 @@ class _Lines:
                 yield line
                 continue
             self._ahead.appendleft(line)
-            bracketed = self._array_length()
+            bracketed = self._array_length() or self._numbered_length()
             drawn = 0 if bracketed else self._grid_length()
             taken = [self._ahead.popleft()[1] for _ in range(bracketed or drawn or 1)]
             self._after_moves = not (bracketed or drawn) and line[1].strip()[:1].isdigit()
@@ -102,13 +103,19 @@ class _Lines:
             depth, length, at = depth + _open_brackets(text), length + len(text) + 16, at + 1
         return at
 
+    def _numbered_length(self) -> int:
+        """The lines of a game with numbered moves. A number that comes again starts the next game."""
+        numbers: list[str] = []
+        while not self._live and (number := _MOVE_NUMBER.match(text := self._text(len(numbers)) or "")):
+            if number[1] in numbers or not text.strip("012.") or not is_game_record(text.strip()):
+                break
+            numbers.append(number[1])
+        return len(numbers)
+
     def _grid_length(self) -> int:
         """The lines of the grid that starts here, with what stands around it; 0 if none does."""
-        top = 0
-        if not self._live or self._awaits_a_grid():
-            while top < _MOST_AROUND and self._kind(top) in (_Kind.RULE, _Kind.LABELS, *_WORDS):
-                top += 1
-        if not self._opens(top) or not all(map(self._is_no_position, range(top))):
+        top = self._past_title(0) if not self._live or self._awaits_a_grid() else 0
+        if not self._opens(top):
             return 0
         above = {self._kind(at) for at in range(top)}
         end, rows = self._rows_from(top, _Kind.LABELS in above)
@@ -116,12 +123,12 @@ class _Lines:
             return 0
         if all(_STORED_AS_FLOAT.fullmatch(self._text(at) or "") for at in range(top, end)):
             return 0
-        return end if self._live else self._past_words(end, titled=not above.isdisjoint(_WORDS))
+        return end if self._live else self._past_captions(end, titled=_Kind.PROSE in above)
 
     def _awaits_a_grid(self) -> bool:
         text, kind = (self._text(0) or "").strip(), self._kind(0)
         if kind is _Kind.LABELS:
-            return not is_readable(text, self._options) or (text[0] == "0" and not self._options.zero_based)
+            return not games_in(text, self._options)[0]
         return kind is _Kind.RULE or (kind is _Kind.PROSE and text.endswith(":"))
 
     def _opens(self, at: int) -> bool:
@@ -134,8 +141,8 @@ class _Lines:
             return framed or (whole and not (self._options.zero_based or all(discs)))
         return framed or (not self._options.zero_based and (whole or not any(discs)))
 
-    def _is_no_position(self, at: int) -> bool:
-        return self._kind(at) is not _Kind.PROSE or not is_readable(self._text(at), self._options)
+    def _is_caption(self, at: int) -> bool:
+        return self._kind(at) is _Kind.PROSE and not games_in(self._text(at), self._options)[1]
 
     def _rows_from(self, top: int, labelled: bool) -> tuple[int, list[tuple[bool, ...]]]:
         """Where the rows, rules and labels from here end, and where each row has discs."""
@@ -174,15 +181,22 @@ class _Lines:
         among_moves = (top == 0 and self._after_moves) or _MOVES.fullmatch((self._text(end) or "").strip())
         return not among_moves or not all(map(any, rows))
 
-    def _past_words(self, end: int, titled: bool) -> int:
-        """The end of a grid with the words under it, which may instead be the next grid's title."""
-        at = end
-        while at < end + _MOST_AROUND and self._kind(at) in _WORDS and self._is_no_position(at):
+    def _past_title(self, start: int) -> int:
+        """Where the words, rules and labels from here end. One blank line may follow the words."""
+        for at in range(start, start + _MOST_AROUND):
+            apart = at > start and self._kind(at) is _Kind.BLANK and self._kind(at - 1) is _Kind.PROSE
+            if not (self._kind(at) in _AROUND or self._is_caption(at) or (apart and not self._live)):
+                break
+        return at
+
+    def _past_captions(self, end: int, titled: bool) -> int:
+        """The end of a grid with the words under it, unless they are the next grid's title."""
+        start = at = end + (self._kind(end) is _Kind.BLANK)
+        while at < end + _MOST_AROUND and self._is_caption(at):
             at += 1
-        if at > end:
-            return end if titled and self._kind(at) in (_Kind.RULE, _Kind.LABELS, *_ROWS) else at
-        apart = self._kind(end) is _Kind.BLANK and self._kind(end + 1) is _Kind.TURN
-        return end + 2 if apart and not titled and not (self._text(end + 2) or "").strip() else end
+        touches_the_next = start > end and self._kind(at) in (*_AROUND, *_ROWS)
+        is_title = touches_the_next or (titled and self._opens(self._past_title(start)))
+        return end if at == start or (is_title and (start > end or self._kind(at) is not _Kind.BLANK)) else at
 
 
 @lru_cache(maxsize=4096)
@@ -207,8 +221,6 @@ def _classify(text: str, options: Options) -> tuple[_Kind, tuple[bool, ...]]:
         return _Kind.DIGITS, (True,) * len(cells)
     if RULE.fullmatch(line) and len(line.strip()) >= 3:
         return _Kind.RULE, ()
-    if turn_in(line):
-        return _Kind.TURN, ()
     return _Kind.PROSE if is_prose(line) and line.lstrip()[:1] != "{" else _Kind.OTHER, ()
 
 

@@ -3,7 +3,7 @@
 import re
 
 from marlin.game.geometry import MIN_SIDE
-from marlin.notation.reading import Options
+from marlin.notation.options import Options
 from marlin.notation.symbols import CHAT_CODES, NUMBER, OWNERS, symbol_of
 
 Row = list[str]

@@ -10,6 +10,7 @@ from marlin.notation.text import MAX_NESTING, MAX_TEXT
 
 MAX_VALUES = 1_000
 """The most values in the array of one board."""
+TOO_DEEP = f"The position is nested too deeply: the limit is {MAX_NESTING} levels"
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}()]')
 _PRINTED = re.compile(r"(?:np\.|numpy\.|torch\.)?(?:array|tensor)\(\s*(\[.*\])[^\[\]]*\)", re.DOTALL)
@@ -25,8 +26,7 @@ def is_nested(text: str) -> bool:
 
 def load(text: str) -> Any:
     """The value that bracketed text spells."""
-    if text.count("[") + text.count("{") + text.count("(") > MAX_NESTING:
-        _refuse_deep(text)
+    refuse_deep(text)
     try:
         return json.loads(text)
     except ValueError as error:
@@ -46,16 +46,15 @@ def _load_dictionary(text: str) -> dict[str, Any]:
     return dict(json.loads(json.dumps(value)))
 
 
-def _refuse_deep(text: str) -> None:
+def refuse_deep(text: str) -> None:
+    """Refuse text whose brackets pass the limit on nesting."""
+    if text.count("[") + text.count("{") + text.count("(") <= MAX_NESTING:
+        return
     depth = 0
     for token in _STRING_OR_BRACKET.finditer(text):
         depth += (token[0] in "[{(") - (token[0] in "]})")
         if depth > MAX_NESTING:
-            raise _too_deep()
-
-
-def _too_deep() -> InputError:
-    return InputError(f"The position is nested too deeply: the limit is {MAX_NESTING} levels")
+            raise InputError(TOO_DEEP)
 
 
 def _load_printed(text: str) -> Any:
@@ -94,7 +93,7 @@ def flatten(array: Any) -> tuple[tuple[int, ...], list[Any]]:
                 )
         shape.append(length)
         if len(shape) > MAX_NESTING:
-            raise _too_deep()
+            raise InputError(TOO_DEEP)
         if length * len(level) > MAX_VALUES:
             raise InputError(f"The array is too large for one board: the limit is {MAX_VALUES:,} values")
         level = [value for item in level for value in (item.tolist() if _is_vector(item) else item)]

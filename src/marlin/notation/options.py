@@ -1,87 +1,61 @@
-"""Checking what the user has said about the input."""
+"""What is known of an input before it is read. Every command imports this, so it imports little."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
-from marlin.errors import InputError
-from marlin.notation.layouts import PLANES, layout_named
-from marlin.notation.reading import Options
-from marlin.notation.symbols import colour_of, symbol_of
-from marlin.notation.text import quote
-
-Listed = str | Sequence[object] | None
-"""Values in a sequence, or in text with commas between them."""
+from marlin.game.geometry import Geometry, geometry_of
 
 
-def options_of(
-    *,
-    width: int | None = None,
-    height: int | None = None,
-    connect: int | None = None,
-    cylinder: bool | None = None,
-    layout: str | None = None,
-    zero_based: bool | None = None,
-    first: str | int | None = None,
-    symbols: Listed = None,
-    planes: Listed = None,
-    bottom_first: bool = False,
-    top_first: bool = False,
-    column_major: bool = False,
-) -> Options:
-    """The options that `read_position`'s keywords stand for."""
-    if bottom_first and top_first:
-        raise InputError("--bottom-first and --top-first contradict each other")
-    if symbols is not None and planes is not None:
-        raise InputError(
-            "--symbols and --planes contradict each other: a cell is one value, or one in each plane"
+class Turn(NamedTuple):
+    """What a field or a caption says of whose turn it is."""
+
+    field: str
+    value: str
+    kind: str = "moves"
+    """``moves``, ``began``, or ``vague`` for a field such as ``player``, which may mean something else."""
+
+    def __str__(self) -> str:
+        return f"The input says that {self.field} is {self.value!r}"
+
+
+class Options(NamedTuple):
+    """The reading options, as `options_of` checks them. None leaves one to the input."""
+
+    width: int | None = None
+    height: int | None = None
+    connect: int | None = None
+    cylinder: bool | None = None
+    layout: str | None = None
+    zero_based: bool | None = None
+    first: str | None = None
+    symbols: tuple[str, ...] | None = None
+    planes: tuple[str, ...] | None = None
+    bottom_first: bool = False
+    top_first: bool = False
+    column_major: bool = False
+    field: str | None = None
+    turn: Turn | None = None
+    """From the record that holds the position."""
+    sources: tuple[tuple[str, str], ...] = ()
+    """Each rule that the record has stated, with the field that did."""
+
+    @property
+    def arrays_only(self) -> bool:
+        """Whether the options describe an array, so that no list is one of moves."""
+        return bool(self.layout or self.planes or self.column_major)
+
+    @property
+    def sized(self) -> bool:
+        """Whether a board size was given."""
+        return self.width is not None or self.height is not None
+
+    @property
+    def geometry(self) -> Geometry:
+        """The rules given, with the standard game's for the rest."""
+        return self.board(7 if self.width is None else self.width, 6 if self.height is None else self.height)
+
+    def board(self, width: int, height: int) -> Geometry:
+        """A board of some size, under the other rules given."""
+        connect, cylinder = self.connect, self.cylinder
+        return geometry_of(
+            width, height, 4 if connect is None else connect, cylinder is not None and cylinder
         )
-    cells = None if symbols is None else _symbols(symbols)
-    relative = first is not None and symbol_of(first) == "MOVER"
-    return Options(
-        width,
-        height,
-        None if layout is None else layout_named(layout).name,
-        zero_based,
-        1 if relative else _first(first, cells),
-        relative,
-        cells,
-        None if planes is None else _planes(planes),
-        bool(top_first) if top_first or bottom_first else None,
-        bool(column_major),
-        connect=connect,
-        cylinder=cylinder,
-    )
-
-
-def _items(listed: Listed) -> tuple[str, ...]:
-    items = listed.split(",") if isinstance(listed, str) else listed
-    return tuple(map(symbol_of, items)) if isinstance(items, Sequence) else ()
-
-
-def _symbols(listed: Listed) -> tuple[str, ...]:
-    symbols = _items(listed)
-    if not (len(symbols) == len(set(symbols)) == 3 and all(symbols[1:])):
-        raise InputError(
-            f"--symbols takes three different values, EMPTY,FIRST,SECOND, such as .,0,1, not {quote(listed)}"
-        )
-    return symbols
-
-
-def _planes(listed: Listed) -> tuple[str, ...]:
-    planes = tuple(map(str.lower, _items(listed)))
-    players = sorted(plane for plane in planes if plane not in ("empty", "skip"))
-    if players not in (["o", "x"], ["mover", "other"]):
-        raise InputError(
-            f"--planes takes a list from {', '.join(PLANES)}, with x and o or else mover and other "
-            f"once each, not {quote(listed)}"
-        )
-    return planes
-
-
-def _first(first: str | int | None, symbols: tuple[str, ...] | None) -> int | None:
-    if first is None:
-        return None
-    name = symbol_of(first)
-    colour = symbols.index(name) if symbols and name in symbols else colour_of(name)
-    if not colour:
-        raise InputError(f"--first takes a disc, such as X, O, red, yellow, 1, 2 or -1, not {quote(first)}")
-    return colour

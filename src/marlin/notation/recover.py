@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from marlin.errors import InputError
 from marlin.game.cells import cell_name, column_names
 from marlin.game.geometry import MIN_CONNECT, Geometry
-from marlin.position import Position
+from marlin.game.moves import Game
 
 MAX_TRIES = 1_000_000
 """The height vectors that one search may try. A 7x6 board has fewer, so it is always settled."""
 
-SWAP_COLOURS = bytes.maketrans(b"\1\2", b"\2\1")
 _BITS_OF = {1: bytes.maketrans(b"\0\1\2", b"010"), 2: bytes.maketrans(b"\0\1\2", b"001")}
 
 
@@ -19,39 +18,25 @@ def line_name(connect: int) -> str:
     return f"{('three', 'four', 'five', 'six')[connect - MIN_CONNECT]} in a row"
 
 
-def floating_disc(cells: bytes, width: int) -> str | None:
-    """The first disc that has an empty cell under it."""
-    for column in range(width):
-        stack = cells[column::width].lstrip(b"\0")
-        if 0 in stack:
-            return cell_name(column, len(stack) - stack.index(0))
-    return None
-
-
-def upside_down(cells: bytes, width: int) -> bytes:
-    """The same rows in the opposite order."""
-    return b"".join(cells[start : start + width] for start in range(len(cells) - width, -1, -width))
-
-
-def recover(cells: bytes, geometry: Geometry, names: Sequence[str] = "XO") -> Position:
-    """A position with these cells: by row, top row first, 1 for player 1 and 2 for player 2.
+def recover(cells: bytes, geometry: Geometry, names: Sequence[str] = "XO") -> Game:
+    """A game that reaches these cells: by row, top row first, 1 for player 1 and 2 for player 2.
 
     `names` are the two players' discs as the input wrote them, for messages.
     """
     width = geometry.width
     stacks = [cells[column::width].lstrip(b"\0") for column in range(width)]  # top disc first
-    if 0 in b"".join(stacks):
-        raise InputError(f"The disc on {floating_disc(cells, width)} is floating: the cell under it is empty")
+    for column, stack in enumerate(stacks):
+        if 0 in stack:
+            cell = cell_name(column, len(stack) - stack.index(0))
+            raise InputError(f"The disc on {cell} is floating: the cell under it is empty")
     firsts, seconds = cells.count(1), cells.count(2)
     if not 0 <= firsts - seconds <= 1:
-        hint = f". If {names[1]} moved first, give --first" if seconds == firsts + 1 else ""
         raise InputError(
             f"Impossible disc count: {firsts} of {names[0]} and {seconds} of {names[1]}, "
-            f"but the first player has as many discs as the second, or one more{hint}"
+            "but the first player has as many discs as the second, or one more"
         )
-    hint = f". If {names[1]} moved first, give --first" if firsts == seconds else ""
     last_player = 1 if firsts > seconds else 2
-    winning_columns = _winning_columns(stacks, geometry, last_player, names, hint)
+    winning_columns = _winning_columns(stacks, geometry, last_player, names)
     if winning_columns is None:
         order = _move_order(stacks)
     else:
@@ -62,14 +47,14 @@ def recover(cells: bytes, geometry: Geometry, names: Sequence[str] = "XO") -> Po
                 break
     if order is None:
         raise InputError(
-            f"This board cannot arise: no order of alternating moves, {names[0]} first, reaches it{hint}"
+            f"This board cannot arise: no order of alternating moves, {names[0]} first, reaches it"
         )
     letters = column_names(width)
-    return Position("".join([letters[column] for column in order]), *geometry.rules)
+    return Game("".join([letters[column] for column in order]), geometry.rules, recovered=True)
 
 
 def _winning_columns(
-    stacks: list[bytes], geometry: Geometry, last_player: int, names: Sequence[str], hint: str
+    stacks: list[bytes], geometry: Geometry, last_player: int, names: Sequence[str]
 ) -> list[int] | None:
     """The columns whose top disc may have won the game. None if nobody has a line."""
     line = line_name(geometry.connect)
@@ -81,7 +66,7 @@ def _winning_columns(
             raise InputError(f"Both players have {line}, but a game ends at the first")
         raise InputError(
             f"{names[2 - last_player]} has {line}, but by the disc count "
-            f"{names[last_player - 1]} moved last, after the game was won{hint}"
+            f"{names[last_player - 1]} moved last, after the game was won"
         )
     if not won:
         return None

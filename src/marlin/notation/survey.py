@@ -1,292 +1,201 @@
-"""Settling the one reading of a file from its rows.
+"""Settling the one convention of an input, from all its rows.
 
-A row may be legal under only one answer to a question: whether columns count from 0, which way is up,
-who moved first. Such a row is a witness. The rows that are legal under both are the ones at stake: the
-wrong answer would give them wrong scores, and no error.
+The forms' own definitions hold unless a witness speaks against them: a row that they cannot read and another
+convention can. Then, or where there is no definition, every convention that fits the rows is considered. If
+two of those give some row different positions, the input is refused.
 """
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from typing import Any
 
-from marlin.errors import InputError
-from marlin.notation import detect
-from marlin.notation.advice import SAMPLE_ROWS, advice
-from marlin.notation.boards import UNSEEN, Board, read_board, shows_who_began, started_by
-from marlin.notation.reading import Options, Reading, Settled
-from marlin.notation.recover import floating_disc, recover
-from marlin.notation.turns import player_number
+from marlin.errors import AmbiguousError, InputError
+from marlin.game.moves import Game
+from marlin.notation.boards import Board, Convention, First, Order
+from marlin.notation.fields import player_number
+from marlin.notation.moves import Moves
+from marlin.notation.options import Options
+from marlin.notation.stated import flags_of
+
+Parsed = Board | Moves
+Suspects = Callable[[Convention, Convention | None], Iterable[tuple[str, Parsed]]]
+"""Gives rows with their places: at least those that a convention cannot read or, given two conventions,
+those that they read differently."""
 
 STRAY_SHARE = 0.03
 """Witnesses that number at most this share of their opponents are bad rows, not a second reading."""
-GIVE_UP_ROWS = 2000
-"""A file that starts with so many unreadable rows is refused."""
-_TELLING_MOVES = 24  # so many moves from 1 seldom miss the last column
-_MOST_NOTES = 10
+_ENOUGH_WITNESSES = 1000
+_MOST_SHOWN = 6
+_FIRSTS = {
+    First(2, 2): "{two} moved first",
+    First(1, 2): "{one} is always the side to move",
+    First(2, 1): "{two} is always the side to move",
+    First(None, None): "the colour with one disc more moved first",
+}
 
 
-class Votes:
-    """The witnesses for the two answers to a question, the usual one first, and the rows at stake."""
-
-    def __init__(self) -> None:
-        self.witnesses = [0, 0]
-        self.places = ["", ""]
-        """Where each answer has its first witness."""
-        self.at_stake = 0
-
-    def add(self, usual: bool, other: bool, place: str, count: int = 1) -> None:
-        """Count rows by the answers under which they are legal."""
-        if usual and other:
-            self.at_stake += count
-        elif usual or other:
-            self.witnesses[other] += count
-            self.places[other] = self.places[other] or place
-
-    def __add__(self, more: Votes) -> Votes:
-        both = Votes()
-        both.witnesses = [ours + theirs for ours, theirs in zip(self.witnesses, more.witnesses, strict=True)]
-        both.places = [ours or theirs for ours, theirs in zip(self.places, more.places, strict=True)]
-        both.at_stake = self.at_stake + more.at_stake
-        return both
-
-    def answer(self, usual: int = 0) -> int | None:
-        """0 or 1, or None if the rows disagree. A lone witness may be a slip, so it overturns nothing."""
-        pro, contra = self.witnesses[usual], self.witnesses[1 - usual]
-        if contra <= max(STRAY_SHARE * pro, min(3, (pro + 1) // 2)):
-            return usual
-        if contra > 1 and pro <= max(STRAY_SHARE * contra, min(2, contra // 4)):
-            return 1 - usual
-        return None if self.at_stake else usual if pro >= contra else 1 - usual
+def attempt(row: Parsed, convention: Convention) -> Game | None:
+    """A row's game, if the convention reads it."""
+    try:
+        return row.game(convention)
+    except InputError:
+        return None
 
 
 class Survey:
-    """What the rows so far say about how their file is to be read."""
+    """The questions that the rows of one input leave open, and their answers."""
 
-    def __init__(self, options: Options) -> None:
-        self.options = options
-        self.base, self.way, self.even, self.odd = Votes(), Votes(), Votes(), Votes()
-        """Columns from 1 or 0; rows as usual or turned; colour 1 or 2 first, at even and odd plies."""
-        self.rows = self.unreadable = self.moves_at_stake = 0
-        self._sample: list[Any] = []
-        self._fault = ""
-        self._notes: dict[str, None] = {}
-        self._said: list[str] = []
-        self._players: set[str] = set()
-        self._like: Board | None = None
-        self._names = [UNSEEN, UNSEEN]
-        self._relative = options.relative
+    def __init__(self, options: Options, rows: Iterable[Parsed] = ()) -> None:
+        self._options = options
+        self._board: Board | None = None
+        self._orders: dict[Order, None] = {}
+        self._bases = [False]
+        self._doubt = ""
+        self._has_numbers = self._players_from_zero = False
+        self._readers: dict[str, frozenset[Convention]] = {}
+        """For each witness, the conventions that read it."""
+        self.faults: dict[Convention, tuple[int, str]] = {}
+        """For each convention that was tried, how many rows it cannot read, and the first reason."""
+        for row in rows:
+            self.meet(row)
 
-    def keep(self, values: Sequence[Any]) -> None:
-        """Keep the first rows as they were written, to find advice by."""
-        self._sample += values[: SAMPLE_ROWS - len(self._sample)]
-
-    def add(self, place: str, value: Any) -> None:
-        """Count one row."""
-        self.rows += 1
-        try:
-            for part, options in detect.parts(value, self.options):
-                self._add_part(place, part, options)
-        except InputError as error:
-            self.unreadable += 1
-            self._fault = self._fault or f"{place}: {error}"
-            if self.unreadable == self.rows == GIVE_UP_ROWS:
-                self._require_readable(overturned=False)
-
-    def meet(self, board: Board) -> None:
-        """Take note of the kind of a board, and of what was assumed in parsing it."""
-        self._like = self._like or board
-        self._names = [
-            new if old == UNSEEN else old for old, new in zip(self._names, board.names, strict=True)
-        ]
-        if board.signed and board.layout:  # a flat board without a -1 passes for Kaggle's
-            self._like, self._names = board, list(board.names)
-        self._relative = self._relative or board.colours == "relative" or board.signed
-        self._meet(board.assumptions, self.options._replace(turn=board.turn))
-
-    def settle(self, notify: Callable[[str], None]) -> Options:
-        """The options under which to read every row. What they assume goes to `notify`."""
-        self._said = []
-        self._require_readable(overturned=False)
-        zero_based, turned = self._zero_based(), self._turned()
-        even_first, odd_first = self._firsts()
-        self._require_readable(
-            overturned=turned or even_first == 2 or (zero_based and not self.options.zero_based)
-        )
-        if self._like and self._like.layout == "signed":
-            self._notes.pop("Assumed the kaggle layout; --layout overrides", None)
-        for note in [*self._said, *self._notes]:
-            notify(note)
-        numbers = self._players & {"0", "2", "-1"}
-        from_zero = ("0" in numbers) if numbers and numbers != {"0", "2"} else None
-        return self.options._replace(
-            zero_based=zero_based, settled=Settled(turned, even_first, odd_first, from_zero)
-        )
-
-    def _meet(self, assumptions: tuple[str, ...], options: Options) -> None:
-        if options.turn and (number := player_number(options.turn)) in ("0", "2"):
-            self._players.add(number)
-        if len(self._notes) < _MOST_NOTES:
-            self._notes.update(dict.fromkeys(assumptions + detect.ignored_turn(options)))
-
-    def _add_part(self, place: str, part: Any, options: Options) -> None:
-        found = _attempt(part, options._replace(zero_based=False))
-        if isinstance(found, Board):
-            self.meet(found)
-            self._add_board(place, found, options)
+    def meet(self, row: Parsed) -> None:
+        """Take note of what a row leaves open. Every kind of row must be met before the rest is asked."""
+        self._players_from_zero |= row.turn is not None and player_number(row.turn) == "0"
+        if isinstance(row, Moves):
+            self._has_numbers |= row.was_number
+            self._bases = [False, True] if row.zero_based is None else self._bases
             return
-        shifted = (
-            found
-            if isinstance(part, str) and part.isalpha()
-            else _attempt(part, options._replace(zero_based=True))
-        )
-        games = [game for game in (found, shifted) if isinstance(game, Reading)]
-        if not games:
-            error = shifted if options.zero_based else found
-            raise InputError(str(error))
-        self._meet(games[-1 if options.zero_based else 0].assumptions, options)
-        if len(games) == 1 or games[0].position != games[1].position:
-            self.base.add(games[0] is found, games[-1] is shifted, place)
-            self.moves_at_stake += games[0].position.ply if len(games) == 2 else 0
+        self._board = self._board if self._board and all(self._board.names) else row
+        self._orders.update(dict.fromkeys(row.orders[1:]))
+        self._doubt = self._doubt or ("" if self._options.symbols else row.doubt)
 
-    def _add_board(self, place: str, board: Board, options: Options) -> None:
-        lead = board.cells.count(1) - board.cells.count(2)
-        ways = [board.cells] if board.turned in (None, board.cells) else [board.cells, board.turned or b""]
-        firsts = (1, 2) if lead == 0 else (1,) if lead > 0 else (2,)
-        legal = {
-            (way, first)
-            for way, cells in enumerate(ways)
-            if not floating_disc(cells, board.geometry.width)
-            for first in firsts
-            if _is_legal(board, cells, first)
-        }
-        if not legal:
-            read_board(board, options)
-        if len(ways) == 2:
-            upright, turned = (any(way == side for way, _ in legal) for side in (0, 1))
-            if upright != turned and not floating_disc(ways[upright], board.geometry.width):
-                upright = turned = True  # only gravity tells the way: the move order rests on the colours too
-            self.way.add(upright, turned, place)
-        if any(board.cells) and not shows_who_began(board, options):
-            ones, twos = (any(first == colour for _, first in legal) for colour in (1, 2))
-            (self.odd if lead else self.even).add(ones, twos, place)
+    def conventions(self) -> list[Convention]:
+        """Every convention that the options allow, the definition first."""
+        options = self._options
+        stated = options.first or ((options.symbols or options.planes) and not self._doubt)
+        firsts = [None] if stated or not self._board else [None, *_FIRSTS]
+        ways = product(self._bases, [None, *self._orders], firsts)
+        return [Convention(*way, self._players_from_zero) for way in ways]
 
-    def _require_readable(self, overturned: bool) -> None:
-        """Refuse a file whose errors are the rule, unless its few good rows are plainly good."""
-        if 2 * self.unreadable <= self.rows:
-            return
-        way_out = advice(self._sample, self.options)
-        if way_out or overturned or 1 < self.rows == self.unreadable:
-            count = (
-                f"{self.unreadable:,} of the {self.rows:,} rows examined" if self.rows > 1 else "The one row"
+    def settle(self, suspects: Suspects, notify: Callable[[str], None]) -> Convention:
+        """The convention under which to read every row. If it is not the definition, `notify` is told."""
+        everyone = self.conventions()
+        defined = everyone[0]
+        self._try(defined, everyone, suspects)
+        if not (self._readers or self._doubt):
+            return defined
+        witnesses = list(self._readers)
+        while untried := [c for c in self._fitting(everyone) if c not in self.faults]:
+            self._try(untried[0], everyone, suspects)
+
+        best, *others = self._fitting(everyone)
+        choices, examples = [best], []
+        for other in others:
+            found = [_difference(other, chosen, suspects) for chosen in choices]
+            if all(found):
+                choices.append(other)
+                examples += filter(None, found)
+        cause = self._doubt or self.faults[defined][1]
+        if examples:
+            raise self.refusal(
+                cause, [({}, self, choice, examples[0][1]) for choice in choices], examples[0][0]
             )
-            raise InputError(f"{count} cannot be read ({self._fault})" + (way_out and f". {way_out}"))
-
-    def _zero_based(self) -> bool:
-        claims = ("the columns count from 1", "the columns count from 0")
-        stated = None if self.options.zero_based is None else int(self.options.zero_based)
-        slip = self.base.witnesses == [0, 1] and 0 < self.moves_at_stake < _TELLING_MOVES
-        answer = 0 if slip else self.base.answer()
-        return bool(self._decide(self.base, answer, claims, ("--one-based", "--zero-based"), stated))
-
-    def _turned(self) -> bool:
-        starts = ("top", "bottom") if self._like is None or self._like.top_first else ("bottom", "top")
-        claims = (f"the {starts[0]} row comes first", f"the {starts[1]} row comes first")
-        flags = (f"--{starts[0]}-first", f"--{starts[1]}-first")
-        return bool(self._decide(self.way, self.way.answer(), claims, flags))
-
-    def _firsts(self) -> tuple[int, int | None]:
-        """The colour that moved first where the counts are equal, and where they differ."""
-        if self._like is None:
-            return 1, None
-        even, odd, (one, two) = self.even, self.odd, self._names
-        claims = (f"{one} moved first", f"{two} moved first")
-        flags = (f"--first {_as_option(one, 1)}", f"--first {_as_option(two, 2)}")
-        if stated := self.options.stated_first:
-            votes = even if self._like.colours == "relative" or self.options.relative else even + odd
-            return 1 + self._decide(votes, None, claims, flags, stated - 1), None
-        if self._relative:
-            claims = (f"{one} is to move where the counts are equal", f"{two} is to move where they are")
-            return 1 + self._decide(even, even.answer(), claims, flags), None
-
-        both = even + odd
-        odd.at_stake = even.at_stake + sum(even.witnesses)
-        if odd.answer() == 0 and odd.witnesses[0] and even.witnesses[1]:
-            # Colour 1 has the extra disc both if it moved first and if it stands for whoever moved last.
-            egocentric = self._like.layout == "openspiel"
-            if egocentric or even.witnesses[1] > 1:
-                flag = "--layout openspiel-egocentric" if egocentric else flags[1]
-                claim = "the tensors are egocentric" if egocentric else f"{one} stands for whoever moved last"
-                return 1 + self._decide(even, even.answer(), (claims[0], claim), (flags[0], flag)), 1
-        if odd.witnesses[1] > 1 and odd.answer() == 1 and even.witnesses[0] and even.answer() == 0:
-            self._said.append(f"Assumed that {one} stands for the side to move, as {even.places[0]} shows")
-            return 1, 2
-        mixed = min(odd.witnesses) > max(1, STRAY_SHARE * max(odd.witnesses))
-        if mixed and not odd.at_stake and self._like.colours != "fixed":
-            self._said.append("Assumed that in each row the colour with one disc more moved first")
-            return 1, None
-        first = 1 + self._decide(both, both.answer(), claims, flags)
-        if even.at_stake and not any(even.witnesses) and any(odd.witnesses):
-            # The counts alone do not tell a player from a role.
-            if first == 2:
-                self._said[-1] += f"; give --first mover if {one} stands for the side to move"
-            elif not odd.witnesses[1]:
-                self._said.append(f"Assumed that {claims[0]} in every row; {flags[1]} overrides")
-        return first, first
-
-    def _decide(
-        self,
-        votes: Votes,
-        answer: int | None,
-        claims: tuple[str, str],
-        flags: tuple[str, str],
-        stated: int | None = None,
-    ) -> int:
-        """The user's answer or else the rows', with a note unless it is the usual one and beyond doubt."""
-
-        def shown(side: int) -> str:
-            more = votes.witnesses[side] - 1
-            return f"{votes.places[side]} and {more:,} more are" if more else f"{votes.places[side]} is"
-
-        if stated is not None:
-            if votes.witnesses[1 - stated] > max(1, votes.witnesses[stated]) and votes.at_stake:
-                self._said.append(
-                    f"Check the options: {shown(1 - stated)} legal only if {claims[1 - stated]}"
-                )
-            return stated
-        if answer is None:
-            but = f", but {shown(0)} legal only if {claims[0]}" if votes.witnesses[0] else ""
+        # One row alone may be a slip: it overturns neither counting from 1 nor what a named layout defines.
+        layout = self._options.layout
+        if len(witnesses) == 1 and (best.zero_based or (layout and (best.order or layout != "columns"))):
+            return defined
+        if best.zero_based and self._has_numbers:
             raise InputError(
-                f"The rows do not settle how to read the file: {shown(1)} legal only if {claims[1]}{but}. "
-                f"Give {flags[1]} if that holds for the whole file, or {flags[0]} if {claims[0]}"
+                "The columns count from 0, but the moves are stored as numbers, which lose a leading 0: "
+                "store them as text, or give --zero-based if no game starts with 0"
             )
-        if answer or (votes.at_stake and (votes.witnesses[1] or not votes.witnesses[0])):
-            reason = f", going by {shown(answer).rpartition(' ')[0]}" if votes.witnesses[answer] else ""
-            self._said.append(f"Assumed that {claims[answer]}{reason}; {flags[1 - answer]} overrides")
-        return answer
+        if best != defined or not all(self._fits(other) for other in everyone):
+            where = f", going by {witnesses[0]}" if witnesses and witnesses[0] else ""
+            notify(f"The only reading that fits is that {self._described(best, [defined])[1]}{where}")
+        return best
+
+    @staticmethod
+    def refusal(
+        cause: str, ways: Sequence[tuple[dict[str, Any], "Survey", Convention, Parsed]], place: str
+    ) -> AmbiguousError:
+        """The refusal that offers some ways: other options, a convention under them, and one row so read."""
+        choices: list[dict[str, object]] = []
+        offers = []
+        for form, survey, convention, row in ways:
+            stated, label = survey._described(convention, [way[2] for way in ways])
+            flags, game = flags_of(form | stated) or "no options", attempt(row, convention)
+            label = ", ".join(filter(None, [flags_of(form), label])) or "as it is"
+            moves = game and game.moves
+            choices.append({"label": label[0].upper() + label[1:], "options": form | stated, "moves": moves})
+            shown = f"{place or 'it'} is {moves or '-'}" if game and len(ways) > 1 else ""
+            remarks = "; ".join(filter(None, ["" if form else label, shown]))
+            offers.append(f"{flags} ({remarks})" if remarks else flags)
+        more = f", or in {len(ways) - _MOST_SHOWN} more ways" * (len(ways) > _MOST_SHOWN)
+        ending = " or with ".join(offers[:_MOST_SHOWN]) + more
+        return AmbiguousError(f"{cause}. It can be read with {ending}", choices)
+
+    def _try(self, convention: Convention, everyone: list[Convention], suspects: Suspects) -> None:
+        """Find the rows that a convention cannot read, and who can."""
+        count, first, witnesses = 0, "", 0
+        for place, row in suspects(convention, None):
+            try:
+                row.game(convention)
+            except InputError as error:
+                count, first = count + 1, first or (f"{place}: {error}" if place else str(error))
+                if readers := self._readers.get(place) or frozenset(c for c in everyone if attempt(row, c)):
+                    self._readers[place] = readers
+                    if (witnesses := witnesses + 1) == _ENOUGH_WITNESSES:
+                        break
+        self.faults[convention] = count, first
+
+    def _fits(self, convention: Convention) -> bool:
+        return all(convention in readers for readers in self._readers.values())
+
+    def _fitting(self, everyone: list[Convention]) -> list[Convention]:
+        """The conventions that no other outweighs, those that read the most witnesses first."""
+        groups = Counter(self._readers.values()).items()
+
+        def only(one: Convention, other: Convention | None = None) -> int:
+            return sum(count for readers, count in groups if one in readers and other not in readers)
+
+        def outweighs(rival: Convention, convention: Convention) -> bool:
+            theirs = only(rival, convention)
+            fewest = 2 if convention == everyone[0] and not self._doubt else 1
+            strays = max(STRAY_SHARE * theirs, min(3, theirs // 4))
+            return theirs >= fewest and only(convention, rival) <= strays
+
+        fitting = [c for c in everyone if not any(outweighs(rival, c) for rival in everyone)]
+        return sorted(fitting, key=only, reverse=True)
+
+    def _described(self, convention: Convention, rivals: list[Convention]) -> tuple[dict[str, Any], str]:
+        """The options that choose a convention among some rivals, and what they mean."""
+        stated: dict[str, Any] = {}
+        claims = []
+        base, order, first, _ = (any(values) for values in zip(convention, *rivals, strict=True))
+        if base:
+            stated["zero_based"] = convention.zero_based
+            claims.append(f"the columns count from {1 - convention.zero_based}")
+        if (board := self._board) and order:
+            column_major, top_first = convention.order or board.orders[0]
+            end = "top" if top_first else "bottom"
+            stated |= {"column_major": True} if column_major else {}
+            stated[f"{end}_first"] = True
+            claims.append(f"the cells run by {'column' if column_major else 'row'} from the {end}")
+        if board and (first or self._doubt):
+            one, two = (name.lower() if len(name) > 2 else name for name in board.names)
+            even, odd = convention.first or (1, 1)
+            role = "mover" if even != 2 else "other"
+            stated["first"] = ((one, two)[even - 1] or str(even)) if even and even == odd else role
+            claim = _FIRSTS[convention.first] if convention.first else "{one} moved first"
+            claims.append(claim.format(one=one or "the other colour", two=two or "the other colour"))
+        return stated, " and ".join(claims)
 
 
-def is_readable(value: Any, options: Options) -> bool:
-    """Whether a value is a position under some reading that a survey may settle on."""
-    survey = Survey(options)
-    survey.add("", value)
-    return not survey.unreadable
-
-
-def _attempt(part: Any, options: Options) -> Board | Reading | InputError:
-    try:
-        return detect.parse(part, options)
-    except InputError as error:
-        return error
-
-
-def _is_legal(board: Board, cells: bytes, first: int) -> bool:
-    try:
-        recover(*started_by(first, cells, board.geometry))
-    except InputError:
-        return False
-    return True
-
-
-def _as_option(name: str, colour: int) -> str:
-    return str(colour) if name == UNSEEN else name.rpartition(" ")[2]
+def _difference(one: Convention, other: Convention, suspects: Suspects) -> tuple[str, Parsed] | None:
+    """A row that two conventions read as different positions."""
+    for place, row in suspects(one, other):
+        if (ours := attempt(row, one)) and (theirs := attempt(row, other)) and not ours.is_like(theirs):
+            return place, row
+    return None

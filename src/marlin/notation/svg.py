@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Protocol
+
 from marlin.game.cells import Cell, column_names, places
+from marlin.game.geometry import geometry_of
+from marlin.game.moves import Game, played
 from marlin.game.rules import Rules
 from marlin.notation.recover import line_name
-from marlin.position import Position, bitboards
 
 _PITCH = 48
 _MARGIN = 8
@@ -14,33 +17,44 @@ _FRAME = "#17468c"
 _DISCS = ("#f4f7fb", "#e5484d", "#ffc933")
 
 
-def last_cell(position: Position) -> Cell | None:
+class Played(Protocol):
+    """A `Game`, or a position."""
+
+    @property
+    def moves(self) -> str: ...
+
+    @property
+    def rules(self) -> Rules: ...
+
+
+def last_cell(position: Played) -> Cell | None:
     """Where the newest disc lies."""
     if not position.moves:
         return None
     name = position.moves[-1]
-    return column_names(position.width).index(name), position.moves.count(name) - 1
+    return column_names(position.rules.width).index(name), position.moves.count(name) - 1
 
 
-def winning_cells(position: Position) -> list[Cell]:
+def winning_cells(position: Played) -> list[Cell]:
     """Every disc that is part of a winning line."""
-    geometry, mine, occupied = bitboards(position)
+    geometry = geometry_of(*position.rules)
+    mine, occupied, _ = played(geometry, position.moves)
     return places(geometry, geometry.winning_cells(mine ^ occupied))
 
 
-def board_svg(position: Position, labels: dict[Cell, str] | None = None) -> str:
+def board_svg(position: Played, labels: dict[Cell, str] | None = None) -> str:
     """A self-contained SVG of the board. Discs carry their letter, so it reads without colour too.
 
     `labels` puts a digit, a letter or a sign on some cells, and names the columns by letters.
     """
-    width = position.width * _PITCH + 2 * _MARGIN
-    height = position.height * _PITCH + 2 * _MARGIN + _FOOTER
+    width = position.rules.width * _PITCH + 2 * _MARGIN
+    height = position.rules.height * _PITCH + 2 * _MARGIN + _FOOTER
     rules, names_at = position.rules, height - 10
     height += _FOOTER * rules.is_variant
 
     def centre(column: int, row: int) -> tuple[int, int]:
         first = _MARGIN + _PITCH // 2
-        return first + column * _PITCH, first + (position.height - 1 - row) * _PITCH
+        return first + column * _PITCH, first + (position.rules.height - 1 - row) * _PITCH
 
     def ring(kind: str, cell: Cell, thickness: int) -> str:
         x, y = centre(*cell)
@@ -55,10 +69,11 @@ def board_svg(position: Position, labels: dict[Cell, str] | None = None) -> str:
         f"<title>{_caption(position)}</title>",
         f'<rect width="{width}" height="{height}" rx="14" fill="{_FRAME}"/>',
     ]
-    for row, owners in enumerate(reversed(position.grid)):
+    cells = Game(position.moves, rules).cells
+    for row in range(rules.height):
         parts += [
             _disc(*centre(column, row), owner, (labels or {}).get((column, row)))
-            for column, owner in enumerate(owners)
+            for column, owner in enumerate(cells[-(row + 1) * rules.width :][: rules.width])
         ]
     parts += [ring("four", cell, 4) for cell in winning_cells(position)]
     if newest := last_cell(position):
@@ -67,12 +82,12 @@ def board_svg(position: Position, labels: dict[Cell, str] | None = None) -> str:
         f'<text x="{centre(column, 0)[0]}" y="{names_at}" text-anchor="middle" font-family="sans-serif" '
         f'font-size="13" fill="#d5e3f8">{name}</text>'
         for column, name in enumerate(
-            "abcdefghijkl"[: position.width] if labels else column_names(position.width)
+            "abcdefghijkl"[: position.rules.width] if labels else column_names(position.rules.width)
         )
     ]
     if rules.cylinder:  # open sides, where the board goes on
         sides = "".join(
-            f"M{x} {2 * _MARGIN}v{position.height * _PITCH - 2 * _MARGIN}" for x in (4, width - 4)
+            f"M{x} {2 * _MARGIN}v{position.rules.height * _PITCH - 2 * _MARGIN}" for x in (4, width - 4)
         )
         parts.append(
             f'<path class="seam" d="{sides}" stroke="#d5e3f8" stroke-width="2" stroke-dasharray="6"/>'
@@ -105,10 +120,11 @@ def _game(rules: Rules) -> str:
     return name + " on a cylinder" * rules.cylinder
 
 
-def _caption(position: Position) -> str:
-    if position.winner:
-        state = f"{'XO'[position.winner - 1]} has won"
+def _caption(position: Played) -> str:
+    ply, (width, height, _, _) = len(position.moves), position.rules
+    if winning_cells(position):
+        state = f"{'OX'[ply % 2]} has won"
     else:
-        state = "drawn" if position.is_over else f"{'XO'[position.player - 1]} to move"
+        state = "drawn" if ply == width * height else f"{'XO'[ply % 2]} to move"
     game = _game(position.rules)
     return f"{game} {f'after {position.moves}' if position.moves else 'before the first move'}: {state}"

@@ -42,8 +42,8 @@ def plain_characters(text: str) -> str:
 
 
 def field_name(name: str) -> str:
-    """One spelling for the name of a field."""
-    return name.strip().lower().replace(" ", "_").replace("-", "_")
+    """One spelling for the name of a field, whatever its case and separators."""
+    return re.sub(r"[\s_.-]", "", name.lower())
 
 
 def quote(value: object) -> str:

@@ -16,15 +16,13 @@ _UNDECODABLE = "\N{REPLACEMENT CHARACTER}"
 def read_lines(descriptor: int) -> Iterator[str | InputError]:
     """Each line of an open file without its ending, or the reason why it is refused.
 
-    The text is UTF-8, UTF-16 or UTF-32. A line that is too long is refused when it passes the limit,
+    The first line tells the encoding. A line that is too long is refused when it passes the limit,
     and the rest of it is dropped unkept.
     """
     start = b""
     while len(start) < MAX_LINE and b"\n" not in start and (more := read_some(descriptor, MAX_LINE)):
         start += more
-    # Bytes yet to come cannot be judged, so a stray one must not choose the encoding of every later line.
-    wide = start.count(0) >= (1 if start.startswith((b"\xff\xfe", b"\xfe\xff")) else max(2, len(start) // 3))
-    encoding = encoding_of(start, whole=False) if wide else "utf-8"
+    encoding = encoding_of(start.split(b"\n")[:1])
     # Unbuffered: a thread that waits in a buffered reader holds its lock at exit.
     text = io.TextIOWrapper(Input(descriptor, start), encoding, "replace")  # type: ignore[type-var]
     for line in bounded_lines(text, MAX_LINE):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from math import inf
 from operator import index
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias, Unpack
 
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import geometry_of
@@ -22,6 +22,7 @@ from marlin.solver.narrowing import Narrowing, settled
 if TYPE_CHECKING:
     from marlin.kernel.host.judge import Judge
     from marlin.kernel.host.watch import Watch
+    from marlin.notation.stated import Stated
     from marlin.solver.batches import Labels
 
 MAX_THREADS = 512
@@ -202,46 +203,25 @@ class Solver:
 
         return score_positions(self, list(positions), every_move=True, weak=weak)
 
-    def label(
+    def label(  # type: ignore[misc]
         self,
         boards: object,
         layout: str | None = None,
         *,
-        width: int | None = None,
-        height: int | None = None,
-        connect: int | None = None,
-        cylinder: bool | None = None,
-        first: str | int | None = None,
-        symbols: str | Sequence[object] | None = None,
-        planes: str | Sequence[str] | None = None,
-        bottom_first: bool = False,
-        top_first: bool = False,
-        column_major: bool = False,
         weak: bool = False,
         time_limit: float | None = None,
+        **options: Unpack[Stated],
     ) -> Labels:
         """The scores of a batch of boards, as `Position.from_array` reads them, in masked NumPy arrays.
 
         With `weak` they are only the signs. A board whose moves are not all proven within `time_limit`
         seconds is masked, and a `RuntimeWarning` says how many were.
         """
-        from marlin.notation.options import options_of
+        from marlin.notation.stated import options_of
         from marlin.solver.batches import label_boards
 
-        options = options_of(
-            width=width,
-            height=height,
-            connect=connect,
-            cylinder=cylinder,
-            layout=layout,
-            first=first,
-            symbols=symbols,
-            planes=planes,
-            bottom_first=bottom_first,
-            top_first=top_first,
-            column_major=column_major,
-        )
-        return label_boards(self, boards, options, weak, time_limit)
+        options["layout"] = layout
+        return label_boards(self, boards, options_of(**options), weak, time_limit)
 
     def load(
         self,

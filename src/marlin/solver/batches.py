@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import warnings
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,13 +13,13 @@ from numpy.typing import NDArray
 
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import Geometry
+from marlin.game.moves import Game
 from marlin.kernel.shared.records import NO_SCORE
-from marlin.notation.arrays import to_stack
-from marlin.notation.boards import read_board
-from marlin.notation.reading import Options, Settled
+from marlin.notation.arrays import Grids, Mask, Stack, stack_batch
+from marlin.notation.boards import Convention
+from marlin.notation.options import Options
 from marlin.notation.recover import recover
-from marlin.notation.stacks import Grids, Mask, Stack
-from marlin.notation.survey import Survey
+from marlin.notation.survey import Parsed, Survey, attempt
 from marlin.position import Position
 from marlin.solver.many import run_routine, score_words
 
@@ -44,21 +45,17 @@ def label_boards(
     solver: Solver, boards: object, options: Options, weak: bool, time_limit: float | None
 ) -> Labels:
     """`Solver.label`. Every board is checked before any is searched."""
-    stack, usual = to_stack(boards, options), options._replace(settled=Settled(odd_first=1))
-    geometry, count = stack.like.geometry, len(stack.grids)
+    stack = stack_batch(boards, options)
+    geometry, count = stack.like.geometry, len(stack.data)
     scores = np.full((count, geometry.width), NO_SCORE, np.int8)
-    if count <= _FEW:
-        try:
-            positions = [read_board(stack.board(index), usual).position for index in range(count)]
-        except InputError:
-            pass  # the survey knows what else the boards could mean
-        else:
-            return _one_by_one(solver, enumerate(positions), scores, weak, time_limit)
+    if count <= _FEW and all(few := [attempt(stack.row(index), Convention()) for index in range(count)]):
+        return _one_by_one(solver, enumerate(filter(None, few)), scores, weak, time_limit)
     try:
-        grids, unfinished = _checked(solver, stack, usual)
-    except InputError as fault:
+        grids, unfinished = _checked(solver, stack, Convention())
+    except InputError:
         notes: list[str] = []
-        grids, unfinished = _checked(solver, stack, _settled(solver, stack, options, fault, notes))
+        convention = Survey(options, [stack.like]).settle(partial(_suspects, solver, stack), notes.append)
+        grids, unfinished = _checked(solver, stack, convention)
         for note in notes:
             warnings.warn(note, stacklevel=3)
     alone = unfinished & (time_limit is not None)
@@ -69,14 +66,15 @@ def label_boards(
 
 def _one_by_one(
     solver: Solver,
-    positions: Iterable[tuple[int, Position]],
+    games: Iterable[tuple[int, Game]],
     scores: NDArray[np.int8],
     weak: bool,
     time_limit: float | None,
 ) -> Labels:
     """Fill in each position's row of `scores`, if it is unfinished and can be proven in time."""
     late, stops = 0, solver._stops
-    for index, position in positions:
+    for index, game in games:
+        position = Position(game.moves, *game.rules)
         try:
             if not position.is_over:
                 found = solver.analyze(position, weak=weak, time_limit=time_limit).scores
@@ -109,30 +107,24 @@ def scores_of(solver: Solver, grids: Grids, geometry: Geometry, weak: bool = Fal
     return np.frombuffer(scores, np.int64).astype(np.int8).reshape(-1, geometry.width)
 
 
-def _checked(solver: Solver, stack: Stack, options: Options) -> tuple[Grids, Mask]:
+def _checked(solver: Solver, stack: Stack, convention: Convention) -> tuple[Grids, Mask]:
     """The grids under one reading, and which are unfinished. An impossible one is refused."""
-    grids = stack.under(options)
+    grids = stack.under(convention)
     unfinished = are_playable(solver, grids, stack.like.geometry)
     for index in np.flatnonzero(~unfinished).tolist():
         try:
-            unfinished[index] = not read_board(stack.board(index), options).position.is_over
+            game = stack.row(index).game(convention)
+            unfinished[index] = not Position(game.moves, *game.rules).is_over
         except InputError as error:
             raise InputError(f"{error} (board at index {index})") from None
     return grids, unfinished
 
 
-def _settled(solver: Solver, stack: Stack, options: Options, fault: InputError, notes: list[str]) -> Options:
-    """The reading that the boards show, since the usual one met this `fault`."""
-    survey, place = Survey(options), "the board at index {}".format
-    left = stack.survey(survey, lambda grids, geometry: are_playable(solver, grids, geometry), place)
-    for index in np.flatnonzero(left).tolist():
-        survey.add(place(index), stack.board(index))
-        if survey.unreadable:
-            raise fault
-    against = sum(votes.witnesses[1] for votes in (survey.way, survey.even, survey.odd))
-    if against < 2 and stack.like.colours != "counted" and stack.like.layout:  # a slip, not a convention
-        raise fault
-    return survey.settle(notes.append)
+def _suspects(
+    solver: Solver, stack: Stack, one: Convention, other: Convention | None
+) -> Iterator[tuple[str, Parsed]]:
+    for index in stack.suspects(one, other, partial(are_playable, solver)):
+        yield f"the board at index {index}", stack.row(index)
 
 
 def _masked(scores: NDArray[np.int8]) -> np.ma.MaskedArray[Any, Any]:

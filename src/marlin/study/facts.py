@@ -12,7 +12,7 @@ from marlin.player import LEVELS
 from marlin.position import Position
 from marlin.review.facts import threats
 from marlin.review.words import side
-from marlin.study.pasted import read
+from marlin.study.reading import read
 from marlin.study.work import Answer, from_one
 
 

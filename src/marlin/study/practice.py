@@ -18,7 +18,7 @@ from marlin.review import Review, review_game
 from marlin.review.facts import landing_cell
 from marlin.review.ideas import Kind
 from marlin.review.searches import Searches
-from marlin.study.pasted import read
+from marlin.study.reading import read
 from marlin.study.work import Answer, Search, from_one
 
 REPERTOIRE_MOVES = 4

@@ -6,9 +6,9 @@ import oracle
 import pytest
 from running import DRAWN_GAME, marlin
 
-from marlin.datafiles.rows import Dialect
 from marlin.datasets.labelling.run import label_file
 from marlin.game.geometry import geometry_of
+from marlin.notation.options import Options
 from marlin.solver.settings import Settings
 
 SIZE = geometry_of(5, 4)
@@ -17,7 +17,7 @@ GAMES = ["3331121324255152544", "1212121", "33"]
 
 def labelled(tmp_path, name, text, output="out.jsonl"):
     (tmp_path / name).write_text(text)
-    label_file(tmp_path / name, tmp_path / output, Dialect(SIZE), Settings(1, 8), each_move=True)
+    label_file(tmp_path / name, tmp_path / output, Options(*SIZE.rules[:2]), Settings(1, 8), each_move=True)
     return tmp_path / output
 
 

@@ -11,9 +11,8 @@ import pytest
 from running import KILLED
 
 from marlin import InputError
-from marlin.datafiles.rows import Dialect
 from marlin.datasets.labelling.run import label_file
-from marlin.game.geometry import geometry_of
+from marlin.notation.options import Options
 from marlin.runner.journal import Journal
 from marlin.solver.settings import Settings
 
@@ -23,7 +22,7 @@ ROWS = 3000
 KILLED_HALFWAY = f"""
 import os, sys
 from pathlib import Path
-from marlin.datafiles.rows import Dialect
+from marlin.notation.options import Options
 from marlin.datasets.labelling.run import label_file
 from marlin.solver.settings import Settings
 
@@ -31,7 +30,7 @@ def progress(rows, fraction):
     if rows > {ROWS // 2}:
         os.kill(os.getpid(), 9)
 
-label_file(Path(sys.argv[1]), Path(sys.argv[2]), Dialect(), {SETTINGS!r}, progress=progress)
+label_file(Path(sys.argv[1]), Path(sys.argv[2]), Options(), {SETTINGS!r}, progress=progress)
 """
 
 
@@ -50,8 +49,8 @@ def source(tmp_path, games):
     return path
 
 
-def label(source, name, dialect=None, **options):
-    return label_file(source, source.with_name(name), dialect or Dialect(), SETTINGS, **options)
+def label(source, name, reading=None, **options):
+    return label_file(source, source.with_name(name), reading or Options(), SETTINGS, **options)
 
 
 def interrupt_halfway(rows, fraction):
@@ -113,8 +112,8 @@ def test_labels_of_another_reading_are_never_resumed(source):
     with pytest.raises(KeyboardInterrupt):
         label(source, "out.jsonl", progress=interrupt_halfway)
     with pytest.raises(InputError, match="another job"):
-        label(source, "out.jsonl", Dialect(zero_based=True))
-    assert label(source, "out.jsonl", Dialect(zero_based=True), force=True).resumed == 0
+        label(source, "out.jsonl", Options(zero_based=True))
+    assert label(source, "out.jsonl", Options(zero_based=True), force=True).resumed == 0
 
 
 def test_any_options_that_read_the_same_positions_resume(source):
@@ -122,7 +121,7 @@ def test_any_options_that_read_the_same_positions_resume(source):
         label(source, "out.jsonl", progress=interrupt_halfway)
     with pytest.raises(InputError, match=r"another job \(it had no --time-limit\)"):
         label(source, "out.jsonl", time_limit=5)
-    spelled_out = Dialect(geometry_of(7, 6), zero_based=False, first="red", field="moves")
+    spelled_out = Options(7, 6, zero_based=False, first="RED", field="moves")
     assert label(source, "out.jsonl", spelled_out).resumed > ROWS // 2
 
 
@@ -161,7 +160,7 @@ def test_an_input_that_changes_meanwhile_gives_no_output(source):
 
 def test_nothing_is_overwritten_unasked(source):
     output = source.with_name("out.jsonl")
-    with pytest.raises(InputError, match="exists already"):
+    with pytest.raises(InputError, match="appeared meanwhile"):
         label(source, output.name, progress=lambda rows, fraction: output.write_text("made meanwhile"))
     with pytest.raises(InputError, match="exists already"):
         label(source, output.name)

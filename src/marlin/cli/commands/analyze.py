@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from marlin.cli.options import SECONDS, Settings, position_argument, solver_options
+from marlin.cli.options import SECONDS, position_argument, solver_options
 from marlin.cli.progress import SearchProgress
 from marlin.errors import SearchStopped
 from marlin.game.cells import column_names
@@ -14,6 +14,7 @@ from marlin.game.score import Bounds, outcome, sign
 from marlin.position import Position, require_unfinished
 from marlin.protocol.replies import span
 from marlin.solver import Solver
+from marlin.solver.settings import Settings
 
 
 class Findings(NamedTuple):

@@ -18,6 +18,7 @@ from marlin.cli.agents import (
 )
 from marlin.cli.jobs import JobProgress
 from marlin.cli.options import SECONDS, reading_options, solver_options
+from marlin.cli.reading import read_runs
 from marlin.solver.settings import Settings
 
 if TYPE_CHECKING:
@@ -73,7 +74,6 @@ def command(
     from marlin.cli.grades import show_comparison, show_report
     from marlin.grading import Comparison, compare, generate_suite, grade
     from marlin.grading.files import positions_of
-    from marlin.grading.interim import runs_of
 
     solver = settings.solver()
     suite: Given
@@ -85,7 +85,7 @@ def command(
         source = click.get_current_context().get_parameter_source
         if any(source(name) is not ParameterSource.DEFAULT for name in ("count", "seed", "min_ply")):
             raise click.UsageError("--count, --seed and --min-ply shape the suite that --positions replaces.")
-        runs = runs_of(reading.read_file(positions, reading.size))
+        runs = read_runs(positions, reading, solver)
         suite = positions_of("Standard input" if positions == "-" else positions, runs, split, relabel)
     timeouts: list[Answer] = []
 

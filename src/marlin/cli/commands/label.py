@@ -7,7 +7,9 @@ import click
 
 from marlin.cli.failures import FAILED, warn
 from marlin.cli.jobs import JobProgress, scheduler_option
-from marlin.cli.options import SECONDS, Notation, Settings, notation_options, solver_options
+from marlin.cli.options import SECONDS, reading_options, solver_options
+from marlin.notation.options import Options
+from marlin.solver.settings import Settings
 
 _BAR_STEPS = 1_000_000
 
@@ -21,9 +23,9 @@ _BAR_STEPS = 1_000_000
     metavar="OUT",
     help="The file to write: .jsonl, .csv, .tsv (each also with .gz), .parquet or .npz; - for stdout.",
 )
-@click.option("--field", metavar="NAME", help="The field that holds the position, or its column number.")
+@click.option("--weak", "-w", is_flag=True, help="Prove only the outcomes: every score is 1, 0 or -1.")
 @click.option("--each-move", is_flag=True, help="Each row is a game: write a row for each of its moves.")
-@notation_options
+@reading_options
 @solver_options
 @click.option("--time-limit", type=SECONDS, help="Give a row an error if it is not solved in this time.")
 @scheduler_option
@@ -32,9 +34,9 @@ _BAR_STEPS = 1_000_000
 def command(
     source: str,
     output: str,
-    field: str | None,
+    weak: bool,
     each_move: bool,
-    notation: Notation,
+    reading: Options,
     settings: Settings,
     time_limit: float | None,
     scheduler: str | None,
@@ -49,22 +51,21 @@ def command(
 
     If the job is interrupted or killed, run the same command again to resume it.
     """
-    from marlin.datafiles.rows import Dialect
     from marlin.datasets.labelling.run import label_file
 
     gc.set_threshold(50_000)  # a batch is thousands of small lists, none of them in a cycle
-    dialect = Dialect(**notation._replace(size=settings.size, field=field)._asdict())
     with JobProgress("Labelling") as bar:
         tally = label_file(
             Path(source),
             Path(output),
-            dialect,
+            reading,
             settings,
             scheduler=scheduler,
             time_limit=time_limit,
             force=force,
             keep_dialect=keep_dialect,
             each_move=each_move,
+            weak=weak,
             reading=lambda rows, part: bar(0, _BAR_STEPS, f"{rows:,} rows read ({part:.0%})"),
             notify=lambda note: warn(f"Note: {note}"),
             progress=lambda rows, part: bar(int(part * _BAR_STEPS), _BAR_STEPS, f"{rows:,} rows"),

@@ -6,8 +6,10 @@ import sys
 import click
 
 from marlin.cli.games import players_option, read_games, reviews_of, time_limit_option
-from marlin.cli.options import Notation, Settings, notation_options, solver_options
+from marlin.cli.options import reading_options, solver_options
+from marlin.notation.options import Options
 from marlin.review.summary import Summary
+from marlin.solver.settings import Settings
 
 
 @click.command()
@@ -15,14 +17,14 @@ from marlin.review.summary import Summary
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @players_option
 @time_limit_option
-@notation_options
+@reading_options
 @solver_options
 def command(
     words: tuple[str, ...],
     as_json: bool,
     players: tuple[int, ...],
     time_limit: float,
-    notation: Notation,
+    reading: Options,
     settings: Settings,
 ) -> None:
     """Review a game: a verdict on each move, the better moves, and why.
@@ -32,7 +34,7 @@ def command(
     """
     if not words and sys.stdin.isatty():
         raise click.UsageError("Missing GAME: moves such as 4433221, a link or a file.")
-    games = read_games(" ".join(words) if words else "-", notation, settings)
+    games = read_games(" ".join(words) if words else "-", reading)
     reviews = reviews_of(games, settings.solver(), time_limit)
     result = reviews[0] if len(reviews) == 1 and len(players) == 2 else Summary(reviews, players)
     if as_json:

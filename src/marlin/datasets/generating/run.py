@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from marlin.datafiles.boards import Boards
 from marlin.datafiles.labels import Labelled, Labels
 from marlin.datafiles.rows import BATCH_ROWS, Batch, Notify
-from marlin.datafiles.sorting import Boards
 from marlin.datafiles.writers import Writer
 from marlin.datasets.generating.moves import Scores, TooFewPositions
 from marlin.datasets.generating.plan import SPLITS, Plan
@@ -25,7 +25,7 @@ from marlin.game.cells import cell_name, column_names
 from marlin.game.many_games import Games
 from marlin.migrations.data_sets import job_in_format_1
 from marlin.notation.layouts import LAYOUTS, Layout, layout_named, offsets
-from marlin.notation.reading import Options
+from marlin.notation.options import Options
 from marlin.runner.journal import Journal, journal_path
 from marlin.runner.resuming import resumable
 from marlin.runner.workers import Workers
@@ -80,7 +80,7 @@ def generate_file(
                 journal.discard()  # the same plan would only fail again, and it would be in another's way
             raise
         table = _Table(plan, made, layout)
-        variant = Options().on(plan.geometry) if plan.geometry.rules.is_variant else None
+        variant = Options(*plan.geometry.rules) if plan.geometry.rules.is_variant else None
         labelled = Labelled(table, table.labels, table.columns, plan.geometry.width, table.boards, variant)
         with saving(output, force=force) if journal else nullcontext(sys.stdout.buffer) as file:
             writer.write(file, labelled)
@@ -155,7 +155,7 @@ class _Table:
         self._cells: dict[str, int] = {}
         """The name of each cell, in the layout's order, with its place in `Games.cells`."""
         if layout:
-            self._symbols = np.array(layout.symbols, str if isinstance(layout.symbols[0], str) else np.int8)
+            self._symbols = np.strings.lower(layout.symbols).astype(str if layout.name == "uci" else np.int8)
             for place in np.argsort(offsets(layout, geometry)[0]).tolist():
                 row, column = divmod(place, geometry.width)
                 self._cells[cell_name(column, geometry.height - 1 - row)] = place

@@ -6,17 +6,13 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Any
 
-import numpy as np
-
+from marlin.datafiles.boards import Boards
 from marlin.datafiles.labels import Labels, Regrouped, kept_names
-from marlin.datafiles.rows import Batch, Source, in_runs
-from marlin.datafiles.sorting import Boards, packed
-from marlin.datafiles.values import as_list
+from marlin.datafiles.positions import PositionFile
+from marlin.datafiles.rows import Batch, in_runs
 from marlin.errors import InputError
 from marlin.game.cells import column_names
-from marlin.notation.detect import read_value
-from marlin.notation.reading import Options
-from marlin.position import Position
+from marlin.game.moves import Game
 
 MOVE_FIELDS = ("game", "ply", "moves", "played", "played_score")
 
@@ -24,9 +20,9 @@ MOVE_FIELDS = ("game", "ply", "moves", "played", "played_score")
 class EachMove:
     """A `Source` of the position before each move. A row that is no game stays one row, with its error."""
 
-    def __init__(self, games: Source, columns: list[str], options: Options) -> None:
-        self._games, self._options = games, options
-        self.unit = games.unit
+    def __init__(self, games: PositionFile, columns: list[str]) -> None:
+        self._games = games
+        self.unit = games.source.unit
         self.columns = [*kept_names(columns, MOVE_FIELDS), *MOVE_FIELDS]
         self._labels: Callable[[], Iterator[Labels]] | None = None
 
@@ -37,7 +33,7 @@ class EachMove:
         return scored
 
     def fraction_read(self) -> float:
-        return self._games.fraction_read()
+        return self._games.source.fraction_read()
 
     def batches(self) -> Iterator[Batch]:
         labels = Regrouped(self._labels()) if self._labels else None
@@ -50,42 +46,31 @@ class EachMove:
 
     def boards(self) -> Iterator[Boards]:
         """The rows, as the labelling job takes them."""
-        for numbers, positions, _ in self.batches():
+        for numbers, positions, *_ in self.batches():
             boards = Boards.blank(numbers)
             for place, position in enumerate(positions):
-                if isinstance(position, InputError):
-                    boards.errors[place] = str(position)
-                else:
-                    boards.boards[place] = np.frombuffer(packed(position), np.int8)
+                boards.put_one(place, position)
             yield boards
 
-    def _rows(self) -> Iterator[tuple[int, Position | InputError, dict[str, Any]]]:
-        count = 0
-        for batch in self._games.batches():
-            for number, fields, value in zip(
-                batch.numbers, batch.records(), as_list(batch.values), strict=True
-            ):
-                count += 1
-                own = dict(zip(kept_names(fields, MOVE_FIELDS), fields.values(), strict=True))
-                own |= dict.fromkeys(MOVE_FIELDS) | {"game": count}
-                try:
-                    game = self._game(value)
-                except InputError as error:
-                    yield number, error, own
-                    continue
-                position = Position("", *game.rules)
-                for column in map(column_names(game.width).index, game.moves):
-                    yield (
-                        number,
-                        position,
-                        own | {"ply": position.ply, "moves": position.moves, "played": column + 1},
-                    )
-                    position = position.play(column)
+    def _rows(self) -> Iterator[tuple[int, Game | InputError, dict[str, Any]]]:
+        for count, (_, number, fields, found) in enumerate(self._games.entries(), 1):
+            own = dict(zip(kept_names(fields, MOVE_FIELDS), fields.values(), strict=True))
+            own |= dict.fromkeys(MOVE_FIELDS) | {"game": count}
+            try:
+                moves, rules, *_ = _game(found)
+            except InputError as error:
+                yield number, error, own
+                continue
+            for ply, column in enumerate(map(column_names(rules.width).index, moves)):
+                move = {"ply": ply, "moves": moves[:ply], "played": column + 1}
+                yield number, Game(moves[:ply], rules), own | move
 
-    def _game(self, value: Any) -> Position:
-        reading = read_value(value, self._options)
-        if reading.recovered:
-            raise InputError("A board has no order of moves: --each-move needs the game's moves")
-        if not reading.position.ply:
-            raise InputError("The game has no moves")
-        return reading.position
+
+def _game(found: Game | InputError) -> Game:
+    if isinstance(found, InputError):
+        raise found
+    if found.recovered:
+        raise InputError("A board has no order of moves: --each-move needs the game's moves")
+    if not found.whole.moves:
+        raise InputError("The game has no moves")
+    return found.whole

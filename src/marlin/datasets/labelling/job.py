@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from marlin.datafiles.boards import Boards, by_rules
 from marlin.datafiles.labels import FULL, Labels
-from marlin.datafiles.sorting import Boards, by_rules
 from marlin.datasets.labelling.records import Solved
 from marlin.errors import SearchStopped
 from marlin.game.geometry import Geometry
+from marlin.notation.arrays import Grids, Mask
 from marlin.notation.recover import recover
-from marlin.notation.stacks import Grids, Mask
+from marlin.position import Position
 from marlin.solver.batches import NO_SCORE, are_playable, scores_of
 from marlin.solver.settings import Settings
 from marlin.system.locks import ProcessLock
@@ -28,6 +29,7 @@ class LabelRows(NamedTuple):
     time_limit: float | None
     expected: Geometry | None = None
     """The rules to prepare for, if not those of the settings."""
+    weak: bool = False
 
     def __call__(self, rows: Boards) -> tuple[Solved, float]:
         started = time.perf_counter()
@@ -35,7 +37,7 @@ class LabelRows(NamedTuple):
         for geometry, places in by_rules(rows.boards):
             grids = rows.boards[places, 2 : 2 + geometry.cells].reshape(-1, geometry.height, geometry.width)
             if self.time_limit is None:
-                scores = scores_of(self._shared().solver, grids, geometry)
+                scores = scores_of(self._shared().solver, grids, geometry, self.weak)
                 labels.scores[places, : geometry.width] = np.where(scores == NO_SCORE, FULL, scores)
             else:
                 self._label_in_time(labels, places, grids, geometry)
@@ -58,9 +60,8 @@ class LabelRows(NamedTuple):
         stops = shared.stops
         for place, grid in zip(places, grids, strict=True):
             try:
-                analysis = shared.solver.analyze(
-                    recover(grid.tobytes(), geometry), time_limit=self.time_limit
-                )
+                position = Position(recover(grid.tobytes(), geometry).moves, *geometry.rules)
+                analysis = shared.solver.analyze(position, weak=self.weak, time_limit=self.time_limit)
                 labels.scores[place, : geometry.width] = [FULL if s is None else s for s in analysis.scores]
             except SearchStopped as stopped:
                 labels.errors[place] = (

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, nullcontext
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
+from marlin.datafiles.boards import Boards, by_rules, has_variant
 from marlin.datafiles.content import Spool
 from marlin.datafiles.labels import ABSENT, Labelled, Labels, Regrouped
-from marlin.datafiles.rows import BATCH_ROWS, Dialect, Notes, Notify, Source
-from marlin.datafiles.sorting import Boards, by_rules, has_variant, sort_rows
+from marlin.datafiles.positions import PositionFile
+from marlin.datafiles.rows import BATCH_ROWS, Batch, Notify, Source
 from marlin.datafiles.sources import Input
 from marlin.datafiles.writers import Writer
 from marlin.datasets.labelling.each_move import EachMove
 from marlin.datasets.labelling.job import LabelRows
-from marlin.datasets.labelling.records import RowByRow, Solved, checksum_of, difference, job_name
+from marlin.datasets.labelling.records import Solved, checksum_of, difference, job_name
 from marlin.errors import InputError
-from marlin.notation.survey import Survey
+from marlin.migrations.labelling import RowByRow
+from marlin.notation.options import Options
 from marlin.runner.journal import Journal, journal_path
 from marlin.runner.resuming import resumable
 from marlin.runner.workers import Workers
 from marlin.solver.settings import Settings
-from marlin.system.writing import saving
+from marlin.system.writing import check_output, saving
 
 MAX_COLUMNS = 16_384
 _CHUNK_SECONDS = 0.5
@@ -58,7 +58,7 @@ class Tally:
 def label_file(
     input: Path,
     output: Path,
-    dialect: Dialect,
+    options: Options,
     settings: Settings,
     *,
     scheduler: str | None = None,
@@ -66,6 +66,7 @@ def label_file(
     force: bool = False,
     keep_dialect: bool = False,
     each_move: bool = False,
+    weak: bool = False,
     notify: Notify = lambda note: None,
     progress: OnProgress = lambda rows, fraction: None,
     reading: OnProgress = lambda rows, fraction: None,
@@ -75,30 +76,36 @@ def label_file(
     No row is solved before all are read, and `output` appears only once it is whole. Until then the
     labels are in a journal beside it, from which a later call that reads the same positions carries on.
     """
-    survey, notes, writer = Survey(dialect.options), Notes(), Writer(output, keep_dialect)
-    job = LabelRows(settings._replace(threads=1, size=dialect.size or settings.size), time_limit)
+    writer = Writer(output, keep_dialect)
+    size = options.geometry if options.sized else settings.size
+    job = LabelRows(settings._replace(threads=1, size=size), time_limit, weak=weak)
     journal_at = None if str(output) == "-" else journal_path(output)
-    require_free(output, force, input)
+    if journal_at:
+        if input.exists() and output.exists() and output.samefile(input):
+            raise InputError(f"The output {output} is the input: name another file")
+        check_output(output, force)
     with ExitStack() as scratch:
         stored = Input(input, scratch)
         digest = stored.digest()
-        name, journal = job_name(digest, time_limit, dialect.geometry.rules), None
+        name, journal = job_name(digest, time_limit, options.geometry.rules, weak), None
         if journal_at:
             journal = Journal(
                 journal_at, name, force=force, differs=lambda other: difference(name, other), notify=notify
             )
             scratch.enter_context(resumable(journal, "rows"))
-        with stored.naming():
-            source = stored.source(dialect, notes.add)
-        remark = writer.suit(source)
-        run = _Run(source, job, journal or Spool(scratch), Spool(scratch))
-        with stored.naming():
-            run.read(survey, notes, writer.needs_columns, reading)
-            if each_move:
-                run.take_each_move()
-        notes.tell(notify)
-        if remark:
+        columns: dict[str, None] = {}
+
+        def on_batch(batch: Batch, rows: int, fraction: float) -> None:
+            columns.update(dict.fromkeys(batch.names() if writer.needs_columns else ()))
+            if len(columns) > MAX_COLUMNS:
+                raise InputError(f"The rows have over {MAX_COLUMNS:,} different fields: write JSON Lines")
+            reading(rows, fraction)
+
+        read = PositionFile(stored, options, notify, job.prove, on_batch)
+        if remark := writer.suit(read.source):
             notify(remark)
+        names = list(dict.fromkeys([*read.source.columns, *columns]))
+        run = _Run(read, options, names, each_move, job, journal or Spool(scratch))
         if journal:
             run.resume(journal)
         run.solve(Workers(settings.threads, scheduler, notify), progress)
@@ -118,37 +125,21 @@ def label_file(
 class _Run:
     """The passes over one source."""
 
-    def __init__(self, source: Source, job: LabelRows, done: Journal | Spool, parsed: Spool) -> None:
-        self._source = source
-        self._job = job
-        self._done = done
-        self._parsed = parsed
-        self._columns = dict.fromkeys(source.columns)
-        self._count = 0
+    def __init__(
+        self,
+        file: PositionFile,
+        options: Options,
+        columns: list[str],
+        each_move: bool,
+        job: LabelRows,
+        done: Journal | Spool,
+    ) -> None:
+        self._file, self._options, self._job, self._done = file, options, job, done
+        self._source: Source = EachMove(file, columns) if each_move else file.source
+        self._columns = self._source.columns if each_move else columns
+        self._count = sum(len(batch.numbers) for batch in self._source.batches()) if each_move else file.count
         self._chunk_rows = 1
         self._met_variant = False
-
-    def read(self, survey: Survey, notes: Notes, gather_columns: bool, progress: OnProgress) -> None:
-        """Parse every row, and settle their reading."""
-        for batch in self._source.batches():
-            for names in [batch.fields] if isinstance(batch.fields, dict) else batch.fields:
-                if gather_columns and not names.keys() <= self._columns.keys():
-                    self._columns.update(dict.fromkeys(names))
-                    if len(self._columns) > MAX_COLUMNS:
-                        raise InputError(
-                            f"The rows have over {MAX_COLUMNS:,} different fields: write JSON Lines"
-                        )
-            self._parsed.append(pickle.dumps(sort_rows(batch, self._source.unit, survey, self._job.prove)))
-            self._count += len(batch.numbers)
-            progress(self._count, self._source.fraction_read())
-        self._options = survey.settle(notes.add)
-        self._start()
-
-    def take_each_move(self) -> None:
-        """Let the rows that were read be games, whose moves are the rows to label."""
-        self._source = moves = EachMove(self._source, list(self._columns), self._options)
-        self._columns = dict.fromkeys(moves.columns)
-        self._count = sum(len(batch.numbers) for batch in moves.batches())
         self._start()
 
     def resume(self, journal: Journal) -> None:
@@ -204,18 +195,7 @@ class _Run:
     def _boards(self) -> Iterator[Boards]:
         if isinstance(self._source, EachMove):
             return self._source.boards()
-        batches: Iterator[Any] = map(pickle.loads, self._parsed.records())
-        return (batch.under(self._options, self._job.prove) for batch in batches)
+        return (run.boards(self._file.convention, self._job.prove) for run in self._file.runs())
 
     def _labels(self) -> Iterator[Labels]:
         return (Solved.read(record).labels for record in self._done.records())
-
-
-def require_free(output: Path, force: bool, input: Path | None = None) -> None:
-    """Refuse to write over the input or, without `force`, over any file."""
-    if str(output) == "-" or not output.exists():
-        return
-    if input and input.exists() and output.samefile(input):
-        raise InputError(f"The output {output} is the input: name another file")
-    if not force:
-        raise InputError(f"{output} exists already: --force replaces it")
