@@ -13,7 +13,7 @@ from marlin.practice.attempt import Attempt
 from marlin.practice.finding import from_mistakes, generated
 from marlin.practice.puzzle import puzzle_at
 from marlin.review import review_game
-from marlin.review.ideas import Kind
+from marlin.review.report import Kind
 from marlin.review.searches import Searches
 
 SMALL = geometry_of(5, 4)

@@ -66,7 +66,7 @@ def test_estimates_stand_beside_the_bounds_where_the_outcome_is_open(api):
     assert answer(api, "/api/analysis", pos=late_games(7, 6)[0])["estimates"] == [None] * 7
 
 
-@pytest.mark.parametrize("route", ["/solve", "/api/line"])
+@pytest.mark.parametrize("route", ["/solve", "/api/line", "/api/reason"])
 def test_an_answer_with_no_room_for_doubt_is_refused_when_out_of_time(api, route):
     response = api.get(route, params={"pos": "", "time_limit": 0.02})
     assert (response.status_code, response.json()["error"]) == (503, "not_proven")
@@ -79,6 +79,13 @@ def test_the_best_line_is_perfect_to_the_end(api):
             assert oracle.scores(moves)[column - 1] == oracle.score(moves)
             moves += str(column)
         assert Position(moves).is_over
+
+
+def test_the_reason_is_given_for_a_best_move(api):
+    for moves in late_games(7, 6):
+        advice = answer(api, "/api/reason", pos=moves)
+        assert oracle.scores(moves)[advice["column"] - 1] == oracle.score(moves)
+        assert advice["reason"] and advice["line"][0] == advice["column"] and "leads_to" in advice
 
 
 def test_the_default_opponent_is_perfect(api):
@@ -100,7 +107,7 @@ def test_review_scores_each_move(api):
     review = answer(api, "/api/review", pos=game, size="5x4")
     assert (review["proven"], len(review["moves"])) == (True, 16)
     library = review_game(Position(game, 5, 4), Solver(threads=1, table_mb=8)).to_dict()
-    assert (set(review), set(review["moves"][0])) == (set(library), set(library["moves"][0]))
+    assert review == library and any(move["leads_to"] for move in review["moves"])
     for ply, move in list(enumerate(review["moves"]))[10:]:
         assert move["score"] == oracle.scores(game[:ply], 5, 4)[int(game[ply]) - 1]
         assert move["best_score"] == oracle.score(game[:ply], 5, 4)

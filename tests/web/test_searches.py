@@ -184,6 +184,9 @@ def test_a_job_that_runs_out_of_patience_answers_with_what_it_has():
     asyncio.run(scenario())
 
 
+COMPILED = 10
+
+
 class Loads:
     """Stands in for the solvers of all sizes, and notes which are loaded."""
 
@@ -195,13 +198,38 @@ class Loads:
     def load(self, width, *rest):
         self.rules.append((width, *rest))
         self.widths.append(width)
-        self.may_finish.wait()
+        if width != COMPILED:
+            self.may_finish.wait()
         if width == 12:
             raise KernelError("No kernel")
 
 
-def test_only_the_sizes_last_used_keep_their_tables():
-    loads = Loads()
+@pytest.fixture
+def loads(monkeypatch):
+    monkeypatch.setattr("marlin.web.solvers.is_compiled", lambda solver, geometry: geometry.width == COMPILED)
+    return Loads()
+
+
+def test_compiled_rules_do_not_wait_for_a_compile(loads):
+    solvers = Solvers(lambda size: loads, geometry_of())
+    loads.may_finish.clear()
+
+    async def scenario():
+        slow = asyncio.gather(*(solvers.loaded(geometry_of(width, 6)) for width in (8, 9)))
+        await asyncio.sleep(0)
+        try:
+            async with asyncio.timeout(60):
+                for height in (4, 5, 6):
+                    await solvers.loaded(geometry_of(COMPILED, height))
+            assert solvers.compiling is geometry_of(8, 6) and 9 not in loads.widths
+        finally:
+            loads.may_finish.set()
+        await slow
+
+    asyncio.run(scenario())
+
+
+def test_only_the_sizes_last_used_keep_their_tables(loads):
     solvers = Solvers(lambda size: loads, geometry_of())
 
     async def scenario():
@@ -212,27 +240,25 @@ def test_only_the_sizes_last_used_keep_their_tables():
     assert (OTHER_GAMES, loads.widths) == (2, [7, 4, 5, 6, 5])
 
 
-def test_the_variants_of_one_size_share_the_tables_and_the_one_compiler():
-    loads, made = Loads(), []
-    solvers = Solvers(lambda geometry: made.append(geometry) or loads, geometry_of())
+def test_the_variants_of_one_size_share_the_tables_and_the_one_compiler(loads):
+    solvers = Solvers(lambda geometry: loads, geometry_of())
     games = [geometry_of(7, 6, connect, cylinder) for connect in (3, 5) for cylinder in (False, True)]
     loads.may_finish.clear()
 
     async def scenario():
         waiting = asyncio.gather(*map(solvers.loaded, games))
         await asyncio.sleep(0.05)
-        first = solvers.loading, made[1:]
+        first = solvers.compiling, loads.rules[1:]
         loads.may_finish.set()
         await waiting
-        assert (first, solvers.loading) == ((games[0], games[:1]), None)
+        assert (first, solvers.compiling) == ((games[0], [games[0].rules]), None)
         await solvers.loaded(games[0])
 
     asyncio.run(scenario())
     assert loads.rules[1:] == [game.rules for game in (*games, games[0])]
 
 
-def test_compiles_take_turns_and_fail_alone():
-    loads = Loads()
+def test_compiles_take_turns_and_fail_alone(loads):
     solvers = Solvers(lambda size: loads, geometry_of())
     loads.may_finish.clear()
 

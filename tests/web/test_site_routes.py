@@ -25,7 +25,10 @@ def ask(site, route, fields, has_storage=True, stopped=bool):
 
 def test_every_route_answers_as_the_server_does(site, tmp_path, monkeypatch):
     asked = [
-        *((route, {"pos": GAME[:9]}) for route in ("position", "analysis", "line", "move", "review")),
+        *(
+            (route, {"pos": GAME[:9]})
+            for route in ("position", "analysis", "reason", "line", "move", "review")
+        ),
         ("analysis", {"pos": "", "cylinder": "0", "connect": "4", "time_limit": 0}),
         ("line", {"pos": "", "time_limit": 0}),
         ("analysis", {"pos": GAME}),

@@ -10,8 +10,9 @@ from marlin.practice.puzzle import Puzzle, puzzle_at
 from marlin.review.facts import threats
 from marlin.review.plans import columns_scoring
 from marlin.review.report import best_of
+from marlin.review.results import clause
 from marlin.review.searches import Searches
-from marlin.review.words import column_name, result
+from marlin.review.words import column_name
 
 State = Literal["open", "solved", "failed"]
 
@@ -87,7 +88,7 @@ class Attempt:
         reply = None if after.is_over or score.lower > 0 else puzzle_at(after, self._searches)
         punishment = reply if reply and (reply.idea or reply.moves) else None
         self.miss = Miss(before, column, answers, punishment)
-        comment = f"No. After column {column_name(before, column)}, {result(before, score)}"
+        comment = f"No. After column {column_name(before, column)}, {clause(before, score)}"
         if score.lower > 0:
             return f"{comment}, which is too slow."
         return f"{comment}. {punishment.explanation}" if punishment else f"{comment}."

@@ -11,8 +11,7 @@ from marlin.position import Position, bitboards
 from marlin.practice.puzzle import BY_THREATS, Difficulty, Puzzle, difficulty_of, puzzle_at
 from marlin.review import Review, ReviewedMove
 from marlin.review.forcing import forcing_line
-from marlin.review.ideas import Kind
-from marlin.review.report import changes_outcome
+from marlin.review.report import Kind, changes_outcome
 from marlin.review.searches import Searches
 
 MOST_EMPTY = 28

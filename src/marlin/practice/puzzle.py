@@ -6,9 +6,9 @@ from marlin.errors import InputError, SearchStopped
 from marlin.game.score import sign, win_score
 from marlin.position import Position
 from marlin.review.facts import landing_cell, threats, wins_at_once
-from marlin.review.ideas import Idea, Kind, idea_of
+from marlin.review.ideas import Idea, idea_of
 from marlin.review.plans import Aim, Planner, columns_scoring, quickest_win
-from marlin.review.report import best_of
+from marlin.review.report import Kind, best_of
 from marlin.review.searches import Searches
 from marlin.review.words import column_name, listed, number, side
 

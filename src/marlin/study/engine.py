@@ -3,14 +3,13 @@
 from random import getrandbits
 
 from marlin.errors import SearchStopped
-from marlin.game import score
 from marlin.game.score import Bounds
 from marlin.player import Player
 from marlin.position import Position, bitboards, require_unfinished
-from marlin.review import review_game
+from marlin.review import explain_best, review_game
 from marlin.review.facts import is_forced
 from marlin.review.report import Estimates, best_columns, best_of, rounded
-from marlin.review.words import side
+from marlin.review.results import result_of
 from marlin.solver import Solver
 from marlin.solver.analysis import Choice
 from marlin.solver.timed import Timed
@@ -46,6 +45,16 @@ def analysis(position: Position, solver: Solver) -> Answer | Search:
     known = solver.move_bounds(position, time_limit=0)
     if _all_exact(known):
         return _analysis(position, known, (None,) * position.width)
+    return Search(bitboards(position)[0], run)
+
+
+def reason(position: Position) -> Search:
+    """A best move, and why it is best."""
+    require_unfinished(position)
+
+    def run(timed: Timed) -> Answer:
+        return {**heading(position), **explain_best(position, timed.solver, **timed.limits()).to_dict()}
+
     return Search(bitboards(position)[0], run)
 
 
@@ -110,31 +119,7 @@ def _analysis(position: Position, columns: _Columns, estimates: Estimates) -> An
         "proven": proven,
         "scores": [bounds.lower if bounds else None for bounds in columns] if proven else None,
         "best_moves": from_one(best_columns(columns)),
-        "result": _result(position, best_of(columns)),
-        "columns": [_result(position, bounds) if bounds else None for bounds in columns],
+        "result": result_of(position, best_of(columns))._asdict(),
+        "columns": [result_of(position, bounds)._asdict() if bounds else None for bounds in columns],
         "estimates": rounded(estimates),
     }
-
-
-def _result(position: Position, bounds: Bounds) -> Answer:
-    cells, ply = position.width * position.height, position.ply
-    known = score.sign(bounds.lower) == score.sign(bounds.upper)
-    decided = bounds.exact and bounds.lower != 0
-    return {
-        **bounds._asdict(),
-        "proven": bounds.exact,
-        "outcome": score.outcome(bounds.lower) if known else None,
-        "moves_to_win": (score.last_move(bounds.lower, cells, ply) - ply + 1) // 2 if decided else None,
-        "text": _words(position, bounds),
-    }
-
-
-def _words(position: Position, bounds: Bounds) -> str:
-    mover, other = side(position.player), side(3 - position.player)
-    if bounds.exact:
-        return score.describe(bounds.lower, position.width * position.height, position.ply)
-    if bounds.lower > 0 or bounds.upper < 0:
-        return f"{mover if bounds.lower > 0 else other} wins, distance not proven"
-    if bounds.lower == 0 or bounds.upper == 0:
-        return f"{mover if bounds.lower == 0 else other} draws or wins, not proven which"
-    return "Not proven"

@@ -64,10 +64,7 @@ def create_app(searches: Searches, secret: str, *, local: bool, origins: Sequenc
     @app.api_route("/practice", methods=["GET", "HEAD"], include_in_schema=False)
     async def practice_page() -> FileResponse:
         # In a frame, another site could steer the user's clicks.
-        own = _STATIC / "practice.html"
-        return FileResponse(
-            own if own.exists() else _STATIC / "index.html", headers={"X-Frame-Options": "DENY"}
-        )
+        return FileResponse(_STATIC / "index.html", headers={"X-Frame-Options": "DENY"})
 
     return app
 

@@ -15,7 +15,7 @@ from marlin.game.geometry import parse_rules
 from marlin.position import Position
 from marlin.practice.progress import Progress
 from marlin.practice.puzzle import Difficulty
-from marlin.review.ideas import Kind
+from marlin.review.report import Kind
 from marlin.study import practice
 from marlin.study.work import Answer, Search
 from marlin.web.limits import Refusal

@@ -51,6 +51,12 @@ async def analysis(request: Request, position: Pos, seconds: Seconds) -> Answer:
     return await _settle(request, engine.analysis(position, _solver(request, position)), seconds)
 
 
+@router.get("/api/reason", **_form(schemas.Advice))
+async def reason(request: Request, position: Pos, seconds: Seconds) -> Answer:
+    """A best move, and why it is best."""
+    return await _settle(request, engine.reason(position), seconds)
+
+
 @router.get("/api/line", **_form(schemas.Line))
 async def line(request: Request, position: Pos, seconds: Seconds) -> Answer:
     """A perfect game from the position to its end."""
@@ -106,13 +112,13 @@ async def info(request: Request) -> Answer:
     """This server's version, limits and load."""
     searches = searches_of(request)
     limits = {**searches.limits._asdict(), "body_bytes": MAX_BODY_BYTES, "url_bytes": MAX_URL_BYTES}
-    loading = searches.solvers.loading
+    compiling = searches.solvers.compiling
     return {
         **facts.info(searches.solvers.home, **limits),
         "offered": None,
         "running": searches.lane.running,
         "waiting": searches.lane.waiting,
-        "compiling": str(loading) if loading else None,
+        "compiling": str(compiling) if compiling else None,
     }
 
 

@@ -141,7 +141,38 @@ class Move(OfRules):
     proven: bool = Field(description="No other move scores higher.")
 
 
-class ReviewedMove(BaseModel):
+class Marks(BaseModel):
+    """What to draw."""
+
+    motif: Motif | None = Field(description="The kind of reason, if it has one.")
+    cells: list[str] = Field(description="The cells that the reason speaks of, such as `d1`.")
+    line: list[int] = Field(description="The columns that show the reason, from before this move.")
+    pairs: list[list[str]] = Field(
+        description="In the reason's pairing, a disc on one cell of a pair is answered with the other."
+    )
+    held: list[str] = Field(description="The cells that the reason's pairing gets by following up.")
+
+
+class Destination(Marks):
+    """Where one line of best play first shows a motif. It is an example, not the proof."""
+
+    player: Side = Field(description="Whose motif it is.")
+    text: str = Field(description="The same in words.")
+
+
+class Reason(Marks):
+    reason: str = Field(description="Why, in words.")
+    leads_to: Destination | None = Field(description="Where best play leads, if the motif is only `line`.")
+
+
+class Advice(Reason, OfRules):
+    """A best move, and why it is best."""
+
+    moves: Moves
+    column: int = Field(description="A column that is proven to be best.")
+
+
+class ReviewedMove(Reason):
     """Scores are for the player who moved, and null where they are not proven."""
 
     number: int = Field(description="The move's place in the game, from 1.")
@@ -154,14 +185,8 @@ class ReviewedMove(BaseModel):
     scores: list[int | None] = Field(description="Of every column. A full one's is null.")
     estimates: Guesses
     verdict: Verdict = Field(description="The judgement on the move.")
-    reason: str = Field(description="Why, in words.")
-    motif: Motif | None = Field(description="The kind of reason, if it has one.")
-    cells: list[str] = Field(description="The cells that the reason speaks of, such as `d1`.")
-    line: list[int] = Field(description="The columns that show the reason, from before this move.")
-    pairs: list[list[str]] = Field(
-        description="In the reason's pairing, a disc on one cell of a pair is answered with the other."
-    )
-    held: list[str] = Field(description="The cells that the reason's pairing gets by following up.")
+    missed: Reason | None = Field(description="Of a win turned into a loss: the win that the player had.")
+    allowed: Reason | None = Field(description="Of a win turned into a loss: the opponent's win.")
     proven: bool = Field(description="The score of every column is proven.")
 
 
@@ -195,5 +220,5 @@ class Info(OfRules):
     running: int = Field(description="Searches under way.")
     waiting: int = Field(description="Requests in the queue.")
     compiling: str | None = Field(
-        description="The rules whose kernels are being compiled or loaded, such as `9x6 connect-5`."
+        description="The rules whose kernels are being compiled, such as `9x6 connect-5`."
     )

@@ -79,6 +79,7 @@ class Site:
             "position": lambda: facts.board(position),
             "board.svg": lambda: {"svg": board_svg(position)},
             "analysis": lambda: engine.analysis(position, self._solver),
+            "reason": lambda: engine.reason(position),
             "line": lambda: engine.line(position),
             "move": lambda: engine.move(position, self._solver, int(given.get("level", len(LEVELS)))),
             "review": lambda: engine.review(position, int(given.get("start", 0))),

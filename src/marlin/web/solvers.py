@@ -12,6 +12,11 @@ OTHER_GAMES = 2
 """How many tables are kept besides that of the server's own rules."""
 
 
+def is_compiled(solver: Solver, geometry: Geometry) -> bool:
+    """Whether loading these rules would start no compiler."""
+    return solver._equipment.is_compiled(geometry)
+
+
 class Solvers:
     """The solver of the `home` rules, and those of the rules last used. For use from one event loop."""
 
@@ -21,12 +26,9 @@ class Solvers:
         self._own = make(home)
         self._own.load(*home.rules)
         self._others: dict[Geometry, Solver] = {}  # the most recently used last
-        self._loading: tuple[Geometry, asyncio.Task[Solver]] | None = None
-
-    @property
-    def loading(self) -> Geometry | None:
-        """The rules whose kernels are being compiled, or read from the cache."""
-        return self._loading[0] if self._loading and not self._loading[1].done() else None
+        self._loads: dict[Geometry, asyncio.Task[Solver]] = {}
+        self.compiling: Geometry | None = None
+        """The rules whose kernels are being compiled."""
 
     def unloaded(self, geometry: Geometry) -> Solver:
         """A solver, at once, for questions that need no search."""
@@ -36,14 +38,19 @@ class Solvers:
         """A solver that is ready to search and to estimate.
 
         A compile cannot be stopped, so one runs at a time, and only a waiting client starts one.
+        Rules that are compiled already load beside it.
         """
         while (solver := self._kept(geometry)) is None:
-            if self._loading is None or self._loading[1].done():
-                self._loading = geometry, asyncio.create_task(self._load(geometry))
-            loading, task = self._loading
-            await asyncio.wait([task])
-            if loading is geometry:
-                return task.result()
+            if geometry not in self._loads and len(self._loads) < OTHER_GAMES:
+                solver = self._make(geometry)
+                if is_compiled(solver, geometry):
+                    self._start(solver, geometry)
+                elif self.compiling is None:
+                    self.compiling = geometry
+                    self._start(solver, geometry)
+            if geometry in self._loads:
+                return await asyncio.shield(self._loads[geometry])
+            await asyncio.wait(self._loads.values(), return_when=asyncio.FIRST_COMPLETED)
         return solver
 
     def _kept(self, geometry: Geometry) -> Solver | None:
@@ -53,10 +60,12 @@ class Solvers:
             self._others[geometry] = self._others.pop(geometry)
         return self._others.get(geometry)
 
-    async def _load(self, geometry: Geometry) -> Solver:
-        if len(self._others) == OTHER_GAMES:
+    def _start(self, solver: Solver, geometry: Geometry) -> None:
+        if len(self._others) + len(self._loads) == OTHER_GAMES:
             del self._others[next(iter(self._others))]
-        solver = self._make(geometry)
+        self._loads[geometry] = asyncio.create_task(self._load(solver, geometry))
+
+    async def _load(self, solver: Solver, geometry: Geometry) -> Solver:
         done: Future[None] = Future()
 
         def load() -> None:
@@ -69,6 +78,11 @@ class Solvers:
 
         # A daemon, so that Ctrl-C does not wait for the compile.
         threading.Thread(target=load, name=f"load {geometry}", daemon=True).start()
-        await asyncio.wrap_future(done)
+        try:
+            await asyncio.wrap_future(done)
+        finally:
+            del self._loads[geometry]
+            if self.compiling is geometry:
+                self.compiling = None
         self._others[geometry] = solver
         return solver

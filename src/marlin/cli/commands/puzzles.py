@@ -13,7 +13,7 @@ from marlin.cli.options import reading_options, solver_options
 from marlin.notation.options import Options
 from marlin.practice.finding import from_mistakes, generated
 from marlin.practice.puzzle import Difficulty
-from marlin.review.ideas import Kind
+from marlin.review.report import Kind
 from marlin.review.searches import Searches
 from marlin.solver.settings import Settings
 
