@@ -295,7 +295,7 @@ def first(builder: Any, members: Any) -> Any:
 @primitive(BOARD_TYPE)
 def swap_bytes(builder: Any, cells: Any) -> Any:
     """A board with its bytes in reverse order."""
-    return _call(builder, "bswap", cells)
+    return wasm.swap_bytes(builder, cells) if FOR_WASM else _call(builder, "bswap", cells)
 
 
 @primitive(Int)

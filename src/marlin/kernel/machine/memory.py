@@ -10,8 +10,10 @@ from numba.core.imputils import lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, register_model
 
+from marlin.kernel.machine import wasm
 from marlin.kernel.machine.bits import LANES, WIDE, Bits, from_words, high_word, low_word
 from marlin.kernel.machine.primitives import Int, kernel, primitive
+from marlin.kernel.machine.target import FOR_WASM
 
 Words: TypeAlias = Any
 """In annotations: a pointer to 64-bit integers."""
@@ -119,6 +121,9 @@ lower_to = _update("min")
 @primitive(types.none)
 def prefetch(builder: Any, words: Any) -> None:
     """Start bringing this memory into the processor's cache."""
+    if FOR_WASM:
+        wasm.touch(builder, words)
+        return
     flag = ir.IntType(32)
     type_ = ir.FunctionType(ir.VoidType(), [words.type, flag, flag, flag])
     function = cgutils.get_or_insert_function(builder.module, type_, "llvm.prefetch.p0")

@@ -69,14 +69,13 @@ def folded(builder: Any, words: Any) -> Any:
 def bit_mask(builder: Any, flags: Any, element: Any) -> Any:
     """A vector of flags as an integer. They come from a comparison of elements of this type."""
     mask, length = ir.IntType(flags.type.count), 128 // element.width
-    result = mask(0)
-    for place, part in enumerate(
-        _registers(builder, builder.sext(flags, ir.VectorType(element, mask.width)))
-    ):
+    # The flags mostly say "is not 0", and processors test only for equality.
+    unset, result = builder.sext(builder.not_(flags), ir.VectorType(element, mask.width)), mask(0)
+    for place, part in enumerate(_registers(builder, unset)):
         bits = _instruction(builder, f"bitmask.v{length}{element}", _INT, part)
         bits = (builder.zext if mask.width > 32 else builder.trunc)(bits, mask)
         result = builder.or_(result, builder.shl(bits, mask(place * length)))
-    return result
+    return builder.not_(result)
 
 
 def counts(builder: Any, words: Any) -> Any:
@@ -99,3 +98,19 @@ def dot(builder: Any, left: Any, right: Any) -> Any:
     return reduce(
         builder.add, (_instruction(builder, "dot", ir.VectorType(_INT, 4), *pair) for pair in pairs)
     )
+
+
+def swap_bytes(builder: Any, value: Any) -> Any:
+    """An integer with its bytes in reverse order. Only vectors have an instruction for it."""
+    octets, whole = ir.VectorType(ir.IntType(8), 16), ir.VectorType(value.type, 128 // value.type.width)
+    vector = builder.bitcast(builder.insert_element(whole(ir.Undefined), value, _INT(0)), octets)
+    order = octets([(-1 - place) % (value.type.width // 8) for place in range(16)])
+    swapped = _instruction(builder, "swizzle", octets, vector, order)
+    return builder.extract_element(builder.bitcast(swapped, whole), _INT(0))
+
+
+def touch(builder: Any, words: Any) -> None:
+    """Read a word for nothing. There is no prefetch, but the waits of such reads overlap."""
+    copy = builder.module.declare_intrinsic("llvm.memcpy", [words.type, words.type, _WORD])
+    volatile = ir.IntType(1)(1)
+    builder.call(copy, [cgutils.alloca_once(builder, _WORD), words, _WORD(8), volatile])

@@ -70,9 +70,9 @@ def write(name: str, contents: bytes) -> None:
     """Replace a file of weights."""
     from pathlib import Path
 
-    from marlin.system.writing import replacing
+    from marlin.system.writing import saving
 
-    with replacing(Path(FOLDER, name)) as file:
+    with saving(Path(FOLDER, name), force=True) as file:
         file.write(_HEADER.pack(_MAGIC, VERSION, len(contents)) + contents)
 
 
