@@ -6,7 +6,7 @@ import numpy as np
 import oracle
 import pytest
 
-from marlin import InputError, Solver
+from marlin import InputError, Position, Solver
 from marlin.grading import grade, load_positions
 
 SOLVER = Solver(threads=1, table_mb=8)
@@ -124,8 +124,8 @@ def test_a_game_that_repeats_under_another_number_counts_as_one(rows, tmp_path):
 def test_a_set_of_the_last_release_is_grouped_by_opening():
     stored = np.load(OLD_SET)
     tests = stored["moves"][stored["split"] == "test"].tolist()
-    report = grade(leftmost, load_positions(OLD_SET), solver=SOLVER)
-    assert [answer.analysis.position.moves for answer in report.answers] == tests
+    report = grade(leftmost, OLD_SET, solver=SOLVER)
+    assert [answer.analysis.position for answer in report.answers] == [Position(m, 5, 4) for m in tests]
     assert report.overall.games == len({moves[:9] for moves in tests}) < len(tests) / 2
     late = [answer.analysis for answer in report.answers if answer.analysis.position.ply > 11]
     assert [a.scores for a in late] == [oracle.scores(a.position.moves, 5, 4) for a in late]

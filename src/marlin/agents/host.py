@@ -281,9 +281,6 @@ def summary(error: BaseException) -> str:
     return f"{type(error).__name__}: {words}" if words else type(error).__name__
 
 
-_summary = summary
-
-
 def _seed(seed: int) -> None:
     random.seed(seed)
     if numpy := sys.modules.get("numpy"):

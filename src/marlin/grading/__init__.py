@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeAlias, overload
 
 from marlin.agents import AgentSpec, open_agent
 from marlin.agents.interface import Agent, clock_for
+from marlin.datafiles.positions import read_runs
 from marlin.errors import InputError
 from marlin.grading.comparison import Comparison, Difference
 from marlin.grading.files import positions_of
@@ -26,6 +27,7 @@ from marlin.grading.models import PREFIX, Model, load_model
 from marlin.grading.positions import Positions
 from marlin.grading.report import Answer, Report, Tally
 from marlin.grading.suite import generate_suite
+from marlin.notation.stated import options_of
 from marlin.position import Position
 from marlin.solver import Solver
 
@@ -68,7 +70,7 @@ class _Terms(NamedTuple):
 def grade(agent: Model, positions: Given = None, **terms: Any) -> ModelReport: ...
 @overload
 def grade(agent: AgentSpec, positions: Given = None, **terms: Any) -> Report: ...
-def grade(
+def grade(  # type: ignore[misc]  # the overloads do not repeat the keywords
     agent: AgentSpec | Model,
     positions: Given = None,
     *,
@@ -115,9 +117,6 @@ def load_positions(
     `split` is by default ``test`` if the file has such rows, and otherwise ``all``. The file's labels are
     used, unless `relabel`. The other keywords are those of `Position.parse`, and `field`.
     """
-    from marlin.datafiles.positions import read_runs
-    from marlin.notation.stated import options_of
-
     runs = read_runs(Path(path), options_of(**reading), Solver(table_mb=1), warnings.warn)
     return positions_of(os.fspath(path), runs, split, relabel)
 

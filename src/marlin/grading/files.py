@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -79,12 +80,12 @@ def _chosen(
     file: str, columns: list[Sequence[Any]], split: str | None
 ) -> tuple[str | None, list[NDArray[np.intp]]]:
     """The split to grade, or None for every row, and its rows in each run."""
-    values = list(map(as_list, columns))
-    written = dict.fromkeys(value for column in values for value in map(str, column))
+    values = [list(map(str, as_list(column))) for column in columns]
+    written = {value for column in values for value in set(column)}
     names = {value: value.strip().lower() for value in written if value not in ("None", "")}
     wanted = _USUAL_SPLIT if split is None else split.lower()
     if spellings := {value for value, name in names.items() if name == wanted}:
-        return wanted, [np.flatnonzero([str(value) in spellings for value in column]) for column in values]
+        return wanted, [np.flatnonzero([value in spellings for value in column]) for column in values]
     if split is not None and wanted != _EVERY_SPLIT:
         found = f"it has {', '.join(map(quote, sorted(names)[:8]))}" if names else "it has no field split"
         raise InputError(f"{file} has no rows of the split {quote(split)}: {found}")
@@ -93,12 +94,20 @@ def _chosen(
 
 def _games(run: Entries, fields: _Fields, rows: NDArray[np.intp]) -> list[Hashable]:
     """What tells each row's game: its field, or else its opening, or else nothing but its board."""
-    games: list[Any] = as_list(fields.take("game", rows))
-    for at, game in enumerate(games):
-        if not isinstance(game, int | float | str) or game == "" or game != game:
-            moves = run.moves[rows[at]]
-            games[at] = run.boards.boards[rows[at]].tobytes() if moves is None else (opening(moves),)
+    games: list[Any] = list(as_list(fields.take("game", rows)))
+    if unnamed := [at for at, game in enumerate(games) if type(game) is not int and not _is_name(game)]:
+        read, written = run.moves, as_list(fields.column("moves"))
+        for at, row in zip(unnamed, rows[unnamed].tolist(), strict=True):
+            moves, board = read[row], run.boards.boards[row]
+            # A row that was read by its board may have a move for each disc beside it.
+            if moves is None and isinstance(text := written[row], str):
+                moves = text if len(text) == np.count_nonzero(board[2:-2]) else None
+            games[at] = board.tobytes() if moves is None else (opening(moves),)
     return games
+
+
+def _is_name(game: object) -> bool:
+    return bool(game) if isinstance(game, str) else isinstance(game, float) and not math.isnan(game)
 
 
 def _scores(fields: _Fields, rows: NDArray[np.intp], boards: NDArray[np.int8]) -> NDArray[np.int8]:

@@ -70,9 +70,8 @@ class ModelTally(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         """The tally as JSON values."""
-        return {
-            name: part.to_dict() if isinstance(part, tuple) else part for name, part in self._asdict().items()
-        }  # type: ignore[attr-defined]
+        parts = self._asdict().items()
+        return {name: part.to_dict() if hasattr(part, "to_dict") else part for name, part in parts}
 
 
 class ModelReport:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -95,7 +95,12 @@ def command(
             note_timeout(agent if other is None else "an agent", answer.detail)
 
     with JobProgress("Grading") as progress, running_agents():
-        terms = {"solver": solver, "time_limit": time_limit, "progress": progress, "move_time": move_time}
+        terms: dict[str, Any] = {
+            "solver": solver,
+            "time_limit": time_limit,
+            "progress": progress,
+            "move_time": move_time,
+        }
         terms |= {
             "on_answer": on_answer,
             "zero_based": bool(reading.zero_based),

@@ -39,12 +39,6 @@ class Rows(NamedTuple):
         """Some of them."""
         return Rows(self.games.take(rows), self.scores[rows])
 
-    @property
-    def outcomes(self) -> NDArray[np.int8]:
-        """1, 0 or -1, for the side to move."""
-        outcomes: NDArray[np.int8] = np.sign(self.scores.max(axis=1))
-        return outcomes
-
 
 class Wanted(dict[int, int]):
     """How many more rows of each outcome are wanted."""

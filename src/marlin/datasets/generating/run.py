@@ -64,6 +64,7 @@ def generate_file(
                 journal_at,
                 name,
                 force=force,
+                independent=True,
                 differs=lambda job: None if job == earlier else job,
                 notify=notify,
             )

@@ -77,7 +77,7 @@ def _openings(runs: Iterable[Games]) -> NDArray[np.intp]:
 
 def _thinned(made: list[Rows], counts: dict[int, int], dice: np.random.Generator) -> list[Rows]:
     """So many of each outcome at random, and others for those that are lacking."""
-    outcomes = np.concatenate([rows.outcomes for rows in made])
+    outcomes = np.concatenate([np.sign(rows.scores.max(axis=1)) for rows in made])
     surplus = np.zeros(len(outcomes), int)
     for outcome, count in counts.items():
         surplus[outcomes == outcome] = dice.permutation(np.count_nonzero(outcomes == outcome)) - count
