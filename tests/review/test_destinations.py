@@ -94,6 +94,8 @@ def assert_claim_holds(position, goal, outcome, play_out=by_rule):
     assert not threats or (goal.motif == "odd threat") == any(row % 2 == 0 for _, row in threats)
     for parity, cell in re.findall(r"an (odd|even) threat on (\w+)", goal.text):
         assert cell_of(cell)[1] % 2 == (parity == "even")
+    if gates := re.search(r"has to play ([\w ]+), right below", goal.text):
+        assert [(column, row + 1) for column, row in map(cell_of, gates[1].split(" or "))] == threats
     pairs, held = [tuple(map(cell_of, pair)) for pair in goal.pairs], list(map(cell_of, goal.held))
     assert play_out(end, rules, pairs, held, threats) >= outcome, (position, goal)
 

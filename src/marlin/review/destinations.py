@@ -179,10 +179,10 @@ def _claim(position: Position, pairing: Pairing, cells: tuple[str, ...]) -> str:
     geometry, me, opponent = bitboards(position)[0], side(3 - position.player), side(position.player)
     four = number(geometry.connect)
     if pairing.threats:
-        under = "it" if len(cells) == 1 else "one"
+        gates = listed(names(geometry, pairing.threats >> 1), "or")
         return (
-            f"{me} has {threats_in_words(geometry, pairing.threats)}: {opponent} can be kept from making "
-            f"{four}, runs out of other moves, and has to play under {under}"
+            f"{me} has {threats_in_words(geometry, pairing.threats)}, and can stop every {four} of "
+            f"{opponent}'s until {opponent} runs out of other moves and has to play {gates}, right below"
         )
     if pairing.four:
         return (
