@@ -25,6 +25,8 @@ def test_every_column_in_words():
         ("3", "2", "X wins in 18 moves"),
     ]
     assert re.search(r"^Best line: [25] \d \d$", out, re.MULTILINE)
+    assert "Column 5 makes a double threat: one disc cannot block b1 and f1." in out
+    assert " 1 | . * X X 1 * . |" in out
 
 
 @pytest.mark.parametrize(("width", "height", "plies"), [(7, 6, 31), (5, 4, 9), (10, 4, 30)])
@@ -34,6 +36,7 @@ def test_json_agrees_with_the_oracle(width, height, plies):
     found = analyze(moves, "--size", f"{width}x{height}")
     assert (found["scores"], found["score"], found["proven"]) == (list(scores), best, True)
     assert found["best_moves"] == [column for column, score in enumerate(scores, 1) if score == best]
+    assert found["why"]["line"][0] == found["why"]["column"] in found["best_moves"]
     for column in found["best_line"]:
         assert oracle.scores(moves, width, height)[column - 1] == oracle.score(moves, width, height)
         moves += oracle.NAMES[width > 9][column - 1]

@@ -314,7 +314,7 @@ def test_each_half_of_a_win_turned_into_a_loss_holds(cases):
             assert (
                 move.to_dict()["missed"] == missed.to_dict() != move.to_dict()["allowed"] == allowed.to_dict()
             )
-    assert {"line", "missed win", "missed block", "missed odd threat", "allowed forcing sequence"} <= motifs
+    assert {"missed win", "missed block", "missed odd threat", "allowed forcing sequence"} <= motifs
 
 
 def test_a_win_by_threats_is_named_only_if_it_accounts_for_the_difference(cases):

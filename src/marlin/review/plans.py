@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from marlin.game.cells import column_of, each
-from marlin.game.phases import phase_at
 from marlin.game.score import Bounds, win_score
 from marlin.position import Position, bitboards
 from marlin.review.facts import has_playable_threat, last_column, safe_columns
@@ -24,8 +23,11 @@ SHORT_WIN = 6
 
 ATTACK_EFFORT = 400
 
-EFFORT, OPENING_EFFORT = 1200, 60
-"""The positions in which to look for a pairing. In the opening there seldom is one."""
+EFFORT, EARLY_EFFORT = 1200, 60
+"""The positions in which to look for a pairing."""
+
+EARLY = 0.28
+"""Until this share of the board is filled, there seldom is one."""
 
 
 class Plan(NamedTuple):
@@ -77,8 +79,8 @@ def quickest_win(position: Position, columns: tuple[Bounds | None, ...], searche
 
 def planner_for(position: Position, searches: Searches) -> tuple["Planner", range]:
     """A planner for the pairings of a position, and the numbers of free choices that are worth trying."""
-    if phase_at(position.rules, position.ply) == "opening":
-        return Planner(searches, OPENING_EFFORT), range(2)
+    if position.ply < EARLY * position.width * position.height:
+        return Planner(searches, EARLY_EFFORT), range(2)
     return Planner(searches, EFFORT), range(3)
 
 

@@ -1,7 +1,6 @@
 """``marlin analyze``."""
 
 import json
-import time
 from typing import Any, NamedTuple
 
 import click
@@ -10,11 +9,16 @@ from marlin.cli.options import SECONDS, position_argument, solver_options
 from marlin.cli.progress import SearchProgress
 from marlin.errors import SearchStopped
 from marlin.game.cells import column_names
-from marlin.game.score import Bounds, outcome, sign
+from marlin.game.score import Bounds
 from marlin.position import Position, require_unfinished
 from marlin.protocol.replies import span
+from marlin.review.advice import Advice, advise
+from marlin.review.report import best_columns, best_of, rounded
+from marlin.review.results import result_of
+from marlin.review.searches import Searches
 from marlin.solver import Solver
 from marlin.solver.settings import Settings
+from marlin.system.clock import Clock
 
 
 class Findings(NamedTuple):
@@ -25,27 +29,12 @@ class Findings(NamedTuple):
     guesses: tuple[float | None, ...]
     line: tuple[int, ...] | None
     nodes: int
-
-    @property
-    def bounds(self) -> Bounds:
-        """What is proven of the position's own score."""
-        lowers, uppers = zip(*(bounds for bounds in self.columns if bounds), strict=True)
-        return Bounds(max(lowers), max(uppers))
+    advice: Advice | None
 
     @property
     def proven(self) -> bool:
         """Whether every column has its exact score."""
         return all(bounds.exact for bounds in self.columns if bounds)
-
-    @property
-    def best_moves(self) -> list[int]:
-        """The columns proven to be as good as any other."""
-        playable = {column: bounds for column, bounds in enumerate(self.columns) if bounds}
-        return [
-            column
-            for column, bounds in playable.items()
-            if all(bounds.lower >= rival.upper for other, rival in playable.items() if other != column)
-        ]
 
 
 @click.command()
@@ -54,7 +43,7 @@ class Findings(NamedTuple):
 @position_argument()
 @solver_options
 def command(position: Position, as_json: bool, time_limit: float | None, settings: Settings) -> None:
-    """Prove the result of every move, and show the best line.
+    """Prove the result of every move, and show the best line and why it is best.
 
     POS is a move list such as 4433, a grid, an array or a link. It may also be a file that holds
     one, or come on stdin. The empty board is "".
@@ -73,7 +62,7 @@ def command(position: Position, as_json: bool, time_limit: float | None, setting
 def _analyze(position: Position, solver: Solver, time_limit: float | None) -> Findings:
     if time_limit and not all(b.exact for b in solver.move_bounds(position, time_limit=0) if b):
         solver.load(*position.rules, estimates=False)  # a first compile must not use up the time
-    started = time.monotonic()
+    clock = Clock(time_limit)
     with SearchProgress("Analysing") as progress:
         if time_limit is None:
             columns = solver.move_bounds(position, progress=progress)
@@ -81,30 +70,33 @@ def _analyze(position: Position, solver: Solver, time_limit: float | None) -> Fi
         else:
             estimate = solver.estimate(position, time_limit, progress=progress)
             columns, guesses = estimate.bounds, estimate.guesses
-    left = None if time_limit is None else max(0.0, time_limit - (time.monotonic() - started))
     try:
         with SearchProgress("Finding the best line") as progress:
-            line = solver.best_line(position, time_limit=left, progress=progress)
+            line = solver.best_line(position, time_limit=clock.time_limit, progress=progress)
     except SearchStopped:
         line = None
-    return Findings(position, columns, guesses, line, solver.nodes)
+    nodes = solver.nodes
+    with SearchProgress("Finding the reason") as progress:
+        advice = advise(position, columns, Searches(solver, clock.time_limit, progress))
+    return Findings(position, columns, guesses, line, nodes, advice)
 
 
 def _to_dict(findings: Findings) -> dict[str, Any]:
-    position, rules, bounds = findings.position, findings.position.rules, findings.bounds
-    estimates = [guess and round(guess, 3) for guess in findings.guesses]
+    position, estimates = findings.position, rounded(findings.guesses)
+    result = result_of(position, best_of(findings.columns))
     return {
         "moves": position.moves,
-        **rules.as_dict(),
+        **position.rules.as_dict(),
         "player": position.player,
         "proven": findings.proven,
-        "score": bounds.lower if bounds.exact else None,
-        "outcome": outcome(bounds.lower) if sign(bounds.lower) == sign(bounds.upper) else None,
+        "score": result.lower if result.proven else None,
+        "outcome": result.outcome,
         "scores": [known and known.lower for known in findings.columns] if findings.proven else None,
         "bounds": [known and list(known) for known in findings.columns],
         **({"estimates": estimates} if any(estimates) else {}),
-        "best_moves": [column + 1 for column in findings.best_moves],
+        "best_moves": [column + 1 for column in best_columns(findings.columns)],
         "best_line": findings.line and [column + 1 for column in findings.line],
+        "why": findings.advice and findings.advice.to_dict(),
         "nodes": findings.nodes,
     }
 
@@ -120,6 +112,7 @@ def _show_findings(findings: Findings) -> None:
     from rich.text import Text
 
     from marlin.cli.display import DISC_STYLES, console, move_text
+    from marlin.cli.review_text import advice_text
 
     position, names = findings.position, column_names(findings.position.width)
     lines = [Text(), Text(f"Column  {'Score':>7}  Result", "bold")]
@@ -129,7 +122,7 @@ def _show_findings(findings: Findings) -> None:
             continue
         result = move_text(bounds, findings.guesses[column], position)
         line = Text.assemble(f"{names[column]:>6}  {span(*bounds):>7}  ", result)
-        if column in findings.best_moves:
+        if column in best_columns(findings.columns):
             line.append("  (best)", "bold")
         lines.append(line)
     lines.append(Text())
@@ -141,4 +134,6 @@ def _show_findings(findings: Findings) -> None:
             for ply, column in enumerate(findings.line, position.ply)
         ]
         lines.append(Text.assemble("Best line:", *moves))
+    if findings.advice:
+        lines += [Text(), advice_text(findings.advice)]
     console().print(*lines, sep="\n")
