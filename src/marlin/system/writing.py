@@ -6,7 +6,8 @@ import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -53,7 +54,7 @@ def saving(path: Path, *, force: bool, private: bool = False) -> Iterator[Binary
     mode = 0o600 if private or old else 0o666
     scratch = path.with_name(f"{_scratch_prefix(path)}{os.urandom(8).hex()}{SCRATCH_SUFFIX}")
     try:
-        with writing_to(path), open(scratch, "xb", opener=lambda *how: os.open(*how, mode)) as file:
+        with writing_to(path), open(scratch, "xb", opener=partial(os.open, mode=mode)) as file:
             if old:
                 _copy_access(old, file.fileno())
             yield file
@@ -72,11 +73,6 @@ def saving(path: Path, *, force: bool, private: bool = False) -> Iterator[Binary
         raise
     finally:
         scratch.unlink(missing_ok=True)
-
-
-def replacing(path: Path) -> AbstractContextManager[BinaryIO]:
-    """`saving`, over whatever is there."""
-    return saving(path, force=True)
 
 
 def clear_scratch(path: Path) -> None:
