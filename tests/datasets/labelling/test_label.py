@@ -87,6 +87,22 @@ def test_killed_and_resumed_writes_the_same_file(source, suffix):
     assert set(source.parent.iterdir()) == {source, plain, resumed}
 
 
+def test_damage_costs_only_the_rows_of_its_own_record(source):
+    done = [0]
+
+    def progress(rows, fraction):
+        done.append(rows)
+        interrupt_halfway(rows, fraction)
+
+    with pytest.raises(KeyboardInterrupt):
+        label(source, "out.jsonl", progress=progress)
+    journal = source.with_name("out.jsonl.journal")
+    journal.write_bytes(journal.read_bytes().replace(b'"first": %d}' % done[-4], b'"burst": %d}' % done[-4]))
+    assert label(source, "out.jsonl").resumed == done[-1] - (done[-3] - done[-4])
+    label(source, "plain.jsonl")
+    assert source.with_name("out.jsonl").read_bytes() == source.with_name("plain.jsonl").read_bytes()
+
+
 def test_a_cluster_that_loses_a_worker_writes_the_same_file(source, cluster):
     def progress(rows, fraction):
         if rows > ROWS // 10 and not cluster.killed:

@@ -62,6 +62,8 @@ class Solved(NamedTuple):
     """The number and the error of each bad row."""
     checksum: int | None
     """Of the positions. A record of format 1 has none."""
+    first: int | None = None
+    """How many rows come before, if that was recorded. It places a record that follows damage."""
 
     @staticmethod
     def of(rows: Boards, labels: Labels) -> Solved:
@@ -71,7 +73,7 @@ class Solved(NamedTuple):
 
     def record(self) -> bytes:
         """In format 2: a line of JSON, then a byte for each score."""
-        head = json.dumps({"checksum": self.checksum, "faults": self.faults})
+        head = json.dumps({"checksum": self.checksum, "faults": self.faults, "first": self.first})
         return head.encode() + b"\n" + self.labels.scores.tobytes()
 
     @staticmethod
@@ -79,13 +81,13 @@ class Solved(NamedTuple):
         """What a record holds."""
         head, _, scores = record.partition(b"\n")
         if record.startswith(b"["):
-            (labels, faults), checksum = labels_in_format_1(record), None
+            (labels, faults), checksum, first = labels_in_format_1(record), None, None
         else:
             labels, found = Labels.blank(len(scores) // MAX_WIDTH), json.loads(head)
             labels.scores[:] = np.frombuffer(scores, np.int8).reshape(-1, MAX_WIDTH)
-            faults, checksum = found["faults"], found["checksum"]
+            faults, checksum, first = found["faults"], found["checksum"], found.get("first")
         labels.errors[labels.bad] = [error for _, error in faults]
-        return Solved(labels, [(number, error) for number, error in faults], checksum)
+        return Solved(labels, [(number, error) for number, error in faults], checksum, first)
 
 
 def checksum_of(rows: Boards) -> int:

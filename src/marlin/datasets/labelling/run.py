@@ -160,14 +160,36 @@ class _Run:
 
     def solve(self, workers: Workers, progress: OnProgress) -> None:
         """Put into the journal the labels that it lacks."""
-        chunks = iter(lambda: self._rows.take(self._chunk_rows), None)
+        for kept in map(Solved.read, self._done.stranded if isinstance(self._done, Journal) else ()):
+            if kept.first is None:
+                continue
+            if kept.first > self.tally.rows:
+                self._label(self._chunks(kept.first), workers, progress)
+            rows = self._rows.take(len(kept.labels.scores))
+            if rows and checksum_of(rows) == kept.checksum:
+                self._keep(kept)
+                self.tally.resumed += len(rows.numbers)
+            elif rows:
+                self._label(iter([rows]), workers, progress)
+        self._label(self._chunks(self._count), workers, progress)
+
+    def _chunks(self, end: int) -> Iterator[Boards]:
+        left = end - self.tally.rows
+        while rows := self._rows.take(min(self._chunk_rows, left)):
+            left -= len(rows.numbers)
+            yield rows
+
+    def _keep(self, solved: Solved) -> None:
+        self._done.append(solved._replace(first=self.tally.rows).record())
+        self.tally.add(solved)
+
+    def _label(self, chunks: Iterator[Boards], workers: Workers, progress: OnProgress) -> None:
         # The rows may state their own rules, and to load the kernel of any others would cost a compilation.
         games = (geometry for rows in islice(self._boards(), 1) for geometry, _ in by_rules(rows.boards))
         job = self._job._replace(expected=next(games, None))
         with closing(workers.run(job, chunks, ordered=True)) as results:
             for solved, seconds in results:
-                self._done.append(solved.record())
-                self.tally.add(solved)
+                self._keep(solved)
                 # A row takes microseconds or minutes. Aim for chunks that a crash can afford to lose.
                 count = len(solved.labels.scores)
                 affordable = int(count * _CHUNK_SECONDS / max(seconds, 1e-6))
