@@ -8,6 +8,7 @@ from marlin.kernel.host.engine import Engine
 from marlin.kernel.host.judge import Judge
 from marlin.kernel.shared import weights
 from marlin.kernel.shared.build import Build
+from marlin.solver import Solver
 from marlin.solver.judging import forgo, has_judgement
 
 
@@ -32,3 +33,8 @@ def browser_files(geometry: Geometry) -> dict[str, bytes]:
     return files | {
         f"kernel/shared/fitted/{name}": Path(weights.FOLDER, name).read_bytes() for name in fitted
     }
+
+
+def is_compiled(solver: Solver, geometry: Geometry) -> bool:
+    """Whether `Solver.load` would start no compiler for some rules."""
+    return solver._equipment.is_compiled(geometry)
