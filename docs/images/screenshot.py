@@ -1,9 +1,11 @@
 """Retake board.png: `python docs/images/screenshot.py`. Needs the `dev` extra and Chromium on PATH."""
 
+import os
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -25,7 +27,7 @@ def photograph(url: str, chromium: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         page = browser.new_page(
-            viewport={"width": 1200, "height": 890}, device_scale_factor=1.5, reduced_motion="reduce"
+            viewport={"width": 1200, "height": 900}, device_scale_factor=1.5, reduced_motion="reduce"
         )
         page.goto(f"{url}?pos={GAME}#game={GAME}-{VARIATION}")
         page.get_by_role("button", name="Review the game").click()
@@ -41,9 +43,14 @@ def photograph(url: str, chromium: str) -> None:
 def main() -> None:
     chromium = shutil.which("chromium") or sys.exit("No chromium is on PATH")
     command = [sys.executable, "-m", "marlin", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with (
+        tempfile.TemporaryDirectory() as data,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env={**os.environ, "MARLIN_DATA_DIR": data}
+        ) as server,
+    ):
         try:
-            url = re.search(r"http\S+", server.stdout.readline()) or sys.exit("The server did not start")
+            url = re.search(r"http[^#\s]+", server.stdout.readline()) or sys.exit("The server did not start")
             photograph(url[0], chromium)
         finally:
             server.terminate()

@@ -101,7 +101,8 @@ def test_pasting_anywhere_or_in_the_dialog(visit):
     button(page, "Paste").click()
     page.locator("#paste-text").fill("0011")
     button(page, "Load").click()
-    expect(page.locator("#paste-error")).to_contain_text("Columns count from 0")
+    expect(page.locator("#doubt")).to_contain_text("There is no column 0 (move 1).")
+    expect(page.locator("#readings button")).to_have_text(["The columns count from 0"])
     page.get_by_label("Columns count from 0").check()
     button(page, "Load").click()
     expect(page.locator("#paste")).to_be_hidden()
@@ -284,6 +285,17 @@ def test_a_game_against_marlin_hides_the_best_move_and_ends_with_who_won(visit):
     expect(page.locator("#earlier-games b")).to_have_text(["Marlin won", "You won"])
     year = str(page.evaluate("new Date().getFullYear()"))
     expect(page.locator("#earlier-games time")).to_contain_text([year, year])
+
+
+def test_a_board_with_two_readings_is_asked_about(visit):
+    page = visit()
+    for index, moves in enumerate(("43", "34")):
+        paste(page, "⚪⚪⚪⚪⚪\n" * 3 + "⚪⚪🟡🔴⚪")
+        expect(page.locator("#readings button")).to_have_count(2)
+        expect_board(page, "43" * index)
+        page.locator("#readings button", has_text="🔴🟡"[index]).click()
+        expect(page.locator("#paste")).to_be_hidden()
+        expect_board(page, moves)
 
 
 def test_a_review_of_a_pasted_board_judges_only_the_moves_after_it(visit):

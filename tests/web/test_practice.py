@@ -144,7 +144,7 @@ def test_a_reviews_mistakes_become_drills_that_can_be_skipped_and_removed(visit)
     button(page, "Remove").click()
     expect(page.locator("#drill-totals")).to_contain_text("0 of 0 due")
 
-    add_mistakes(page, f"http://localhost/?size=5x4&pos={LOST_DRAW}", "O")
+    add_mistakes(page, f"http://localhost/?pos=33&size=5x4#game={LOST_DRAW}", "O")
     expect(page.locator("#drill-totals")).to_contain_text("1 of 1 due")
     button(page, "Drill what is due").click()
     button(page, "Skip").click()
@@ -181,6 +181,17 @@ def standard(serve):
     """A server of the standard game, with its book."""
     with serve(book=True, seconds=120) as client:
         yield str(client.base_url)
+
+
+def test_a_drill_of_a_links_whole_game_shows_the_move_that_was_played(visit, standard):
+    page = visit(f"?practice&pos={OPEN_THREE}&size=5x4", standard, "#outlook", owner=True)
+    add_mistakes(page, f"/?pos={STANDARD_GAME[:9]}#game={STANDARD_GAME}", "O")
+    expect(page.locator("#added")).to_contain_text("New drills: 1.")
+    button(page, "Drill what is due").click()
+    expect_board(page, STANDARD_GAME[:9], 7)
+    drop(page, 6)
+    expect(page.locator("#turn")).to_have_text("Solved")
+    expect_board(page, STANDARD_GAME[:9] + "6", 7)
 
 
 def play_all(page, columns):

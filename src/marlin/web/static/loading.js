@@ -67,6 +67,12 @@ function plainPosition({ text, size, connect, cylinder }) {
   }
 }
 
+/** What to ask where a text has several readings. The message goes on to name options, and the page has buttons instead. */
+export const doubtOf = ({ message, choices }) => ({
+  text: `${message.split(". It can be read ")[0]}. ${choices.length > 1 ? "Which did you mean?" : "Did you mean this?"}`,
+  choices,
+});
+
 let following;
 
 /** Show the game of the history's current entry. A link that was just opened has only its address. */
@@ -95,7 +101,8 @@ export async function followAddress() {
       else {
         if (state.game) writeHistory();
         else show(restore, newGame({ rules: nameRules(state.info), level: currentLevel() }));
-        return error.choices ? update({ doubt: { notation, choices: error.choices } }) : notify(`This link could not be opened: ${error.message}`);
+        if (error.choices) return update({ doubt: { notation, ...doubtOf(error) } });
+        return notify(`This link could not be opened: ${error.message}`);
       }
     }
   }

@@ -27,7 +27,7 @@ export let state = frozen({
   kept: [], // the games in the browser's storage, newest first
   layers: { results: true, line: false, threats: false },
   theme: "",
-  doubt: null, // a text with several readings, of which the user is to choose: {notation, choices}
+  doubt: null, // a text with several readings, of which the user is to choose: {notation, text, choices}
   totals: undefined, // the progress in practice, once it is known. Null for a visitor, who has none
   recorded: 0, // how often the progress has changed
   added: null, // what came of the last change to the drills: {text, choices}

@@ -4,7 +4,7 @@ import { NO_SECRET, post, progressFile } from "../connection.js";
 import { byId, download, fill, setText } from "../dom.js";
 import { linkToMoves } from "../game/link.js";
 import { labelOf } from "../game/rules.js";
-import { byDefault } from "../loading.js";
+import { byDefault, doubtOf } from "../loading.js";
 import { progressChanged } from "../practising.js";
 import { state, update } from "../store.js";
 import { practise } from "./modes.js";
@@ -23,7 +23,7 @@ async function change(act) {
       update({ added: null });
       throw error;
     }
-    update({ added: { text: error.choices ? "This can be read in more than one way. Which did you mean?" : error.message, choices: error.choices } });
+    update({ added: error.choices ? doubtOf(error) : { text: error.message } });
   }
   progressChanged();
 }

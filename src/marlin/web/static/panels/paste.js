@@ -4,7 +4,7 @@
 import { byId, element, fill, setText } from "../dom.js";
 import { open } from "../game/actions.js";
 import { labelOf } from "../game/rules.js";
-import { byDefault, read } from "../loading.js";
+import { byDefault, doubtOf, read } from "../loading.js";
 import { dispatch, notify, state, update } from "../store.js";
 
 // Letters name columns, so "bad" is a game. So is many a word that was on the clipboard by chance.
@@ -39,6 +39,7 @@ export function draw({ doubt }) {
   if (doubt === drawn) return;
   drawn = doubt;
   byId("doubt").hidden = !doubt;
+  setText("doubt-text", doubt?.text ?? "");
   fill(byId("readings"), choiceButtons("reading", doubt?.choices));
   if (!doubt || byId("paste").open) return;
   openDialog(doubt.notation.text, "");
@@ -56,7 +57,7 @@ async function load(notation, signal = undefined) {
     return true;
   } catch (error) {
     if (!error.choices) throw error;
-    update({ doubt: { notation, choices: error.choices } });
+    update({ doubt: { notation, ...doubtOf(error) } });
     return false;
   }
 }
