@@ -327,7 +327,7 @@ def test_a_folder_of_parquet_files(label, tmp_path):
 
 
 def test_a_bad_row_of_arff_is_only_a_row_error(label):
-    rows = label("a.arff", arff([*uci(A), "win"], [*uci(B), "100%"], [*uci(C), "draw"]))[2]
+    rows = label("a.arff", arff([*uci(A), "win"], uci(B), [*uci(C), "draw"]))[2]
     assert [row["scores"] for row in rows] == [SCORES[0], None, SCORES[2]]
 
 

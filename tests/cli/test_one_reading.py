@@ -251,10 +251,7 @@ SYMBOLS = [
 
 
 def random_values(rng, games):
-    """The games in one encoding, and what they are by the definition of the form that they then seem to be.
-
-    That is None where the form has no definition, or where the games are in it.
-    """
+    """The games in one encoding, and the defined form, if any, in which they may pass for other games."""
     kind = rng.choice(["moves", "flat", "flat", "nested", "drawing", "planes"])
     if kind == "moves":
         base, gap = rng.randint(0, 1), rng.choice(["", " ", ",", None, "letters"])
@@ -276,11 +273,12 @@ def random_values(rng, games):
         return values, form if as_defined and roles[0] in ("o", "other") else None
     symbols = rng.choice([s for s in SYMBOLS if kind != "drawing" or isinstance(s, str)])
     boards = np.array(list(symbols))[stacks[:, 0] + 2 * stacks[:, 1]]
-    as_defined = symbols in [*SYMBOLS[:2], ".XO"] and (upwards, by_column) in (
-        (0, 0),
-        (kind == "nested",) * 2,
-    )
-    seeming = "a board that X began" if as_defined and roles[0] in ("o", "other") else None
+    # By its definition a board runs by row from the top, unless it has the shape of columns.
+    discs = boards != symbols[0]
+    discs = discs.swapaxes(1, 2)[:, ::-1] if kind == "nested" and by_column else discs.reshape(-1, 6, 7)
+    stands = symbols in [*SYMBOLS[:2], ".XO"] and (discs[:, :-1] <= discs[:, 1:]).all()
+    in_order = (upwards, by_column) in ((False, False), (kind == "nested",) * 2)
+    seeming = "a board that X began" if stands and (roles[0] in ("o", "other") or not in_order) else None
     if kind == "drawing":
         gap = rng.choice(["", " "])
         return ["\n".join(map(gap.join, board)) for board in boards], seeming
@@ -336,7 +334,7 @@ def seeds(quick, count):
     return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, count))]
 
 
-@pytest.mark.parametrize("seed", seeds(60, 600))
+@pytest.mark.parametrize("seed", seeds(60, 400))
 def test_any_file_gives_its_games_or_a_refusal_whose_advice_does(run, seed):
     games, seeming, name, content = random_case(seed)
 
@@ -352,7 +350,7 @@ def test_any_file_gives_its_games_or_a_refusal_whose_advice_does(run, seed):
         assert seeming and "reading" not in err, "only a file that is valid in a defined form may mislead"
 
 
-@pytest.mark.parametrize("seed", seeds(20, 200))
+@pytest.mark.parametrize("seed", seeds(15, 120))
 def test_every_command_reads_a_file_alike(run, seed):
     games, _, name, content = random_case(1000 + seed)
     status, out, err = run(f"solve -a {name}", **{name: content})

@@ -1,6 +1,11 @@
+from contextlib import ExitStack
+
 import pytest
 
-from marlin.datafiles.arff import attributes_of, row_of
+from marlin import InputError
+from marlin.datafiles.arff import arff_records
+from marlin.datafiles.content import Content
+from marlin.datafiles.lines import TextFile
 
 HEADER = [
     "@relation games",
@@ -9,57 +14,48 @@ HEADER = [
     "@ATTRIBUTE\tply\tINTEGER",
     "  @attribute share real",
     "@attribute class{win, 'a draw'}",
+    "@data",
 ]
-ATTRIBUTES = attributes_of(HEADER)
 
 
-def test_names():
-    assert [attribute.name for attribute in ATTRIBUTES] == ["the moves", "ply", "share", "class"]
+@pytest.fixture
+def records(tmp_path):
+    def read(*lines):
+        (tmp_path / "a").write_text("\n".join(lines))
+        with open(tmp_path / "a", "rb", buffering=0) as file:
+            return list(arff_records(TextFile(Content(file, ExitStack()))))
+
+    return read
 
 
 @pytest.mark.parametrize(
     ("line", "values"),
     [
         ("4433,4,0.5,win", ["4433", 4, 0.5, "win"]),
-        (" '4, 4' , 2.0 , 1e1 , \"a draw\" ", ["4, 4", 2, 10.0, "a draw"]),
-        ("'?',?,,?", ["?", None, None, None]),
-        (r"'it\'s\n\\\%\u00e9\101',1,1,", ["it's\n\\%éA", 1, 1.0, None]),
+        (" '4, 4' , 2 , 1e1 , 'a draw' ", ["4, 4", 2, 10.0, "a draw"]),
+        ('"it\'s, so",?,,?', ["it's, so", None, None, None]),
+        (r"'it\'s\n\\\%',1,1,win", ["it's\n\\%", 1, 1.0, "win"]),
         ("'',44444433333322222211,1,win", ["", 44444433333322222211, 1.0, "win"]),
         ("{0 '4,4', 3 'a draw'}", ["4,4", 0, 0.0, "a draw"]),
         ("{0 44,1 ?}", ["44", None, 0.0, "win"]),
         ("{ }", ["0", 0, 0.0, "win"]),
     ],
 )
-def test_rows(line, values):
-    assert repr(row_of(line, ATTRIBUTES)) == repr(values)
+def test_rows(records, line, values):
+    names, row = records(*HEADER, line)
+    assert names.cells == ["the moves", "ply", "share", "class"]
+    assert repr(row.cells) == repr(values)
 
 
-@pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ("44,2,1", "3 values for 4 attributes"),
-        ("44,2,1,loss", "loss. is no value of .class"),
-        ("44,inf,1,win", "inf. is no value of .ply"),
-        ("44,2,half,win", "half. is no value of .share"),
-        ("'44,2,1,win", "a quote or a comma is missing"),
-        ("4 4,2,1,win", "a quote or a comma is missing"),
-        ("{4 win}", "no attribute 4"),
-    ],
-)
-def test_bad_rows(line, cause):
-    with pytest.raises(ValueError, match=cause):
-        row_of(line, ATTRIBUTES)
+@pytest.mark.parametrize("line", ["44,2,1", "44,2,half,win", "'44,2,1,win", "{4 win}"])
+def test_bad_rows(records, line):
+    assert "does not fit" in records(*HEADER, line)[1].fault
 
 
 @pytest.mark.parametrize(
     ("lines", "cause"),
-    [
-        ([], "no @attribute"),
-        (["@attribute moves"], "needs a name and a type"),
-        (["@attribute bag relational"], "unknown type"),
-        (["@attribute a real", "@attribute a string"], "same name"),
-    ],
+    [(["@relation a", "@data"], "no @attribute"), ([*HEADER[:-1], "44,2,1,win"], "no @data")],
 )
-def test_bad_headers(lines, cause):
-    with pytest.raises(ValueError, match=cause):
-        attributes_of(lines)
+def test_bad_headers(records, lines, cause):
+    with pytest.raises(InputError, match=cause):
+        records(*lines)

@@ -1,108 +1,67 @@
-"""The syntax of ARFF: the attributes that a header declares, and a row of their values, dense or sparse.
+"""Weka's and OpenML's format: a header that declares the columns, and rows that are dense or sparse.
 
-Not a library's job: liac-arff has no wheel, and SciPy reads neither text nor sparse rows.
+`csv` splits the rows. No library reads the rest: liac-arff has no wheel, and SciPy reads no text.
 """
 
+import csv
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
+from typing import Any
 
-from marlin.notation.text import quote
+from marlin.datafiles.lines import MAX_LINE, TOO_LONG, Excerpt, TextFile, is_blank
+from marlin.datafiles.tables import Record
+from marlin.errors import InputError
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_VALUE = rf"""{_QUOTED}|[^,\s'"{{}}]*+"""
-_DENSE = re.compile(rf"\s*+({_VALUE})\s*+(?:,|(\Z))")
-_SPARSE = re.compile(rf"\s*+(\d{{1,9}})\s++({_VALUE})\s*+(?:,|(\Z))")
-_ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
-_PLAIN = re.compile(r"""[^\s'"{}]*""")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|([0-7]{1,3})|(.))")
-_CONTROLS = dict(zip("bfnrt", "\b\f\n\r\t", strict=True))
-
-
-class Attribute(NamedTuple):
-    """One column."""
-
-    name: str
-    convert: Callable[[str], Any]
-    unstated: str
-    """What it holds where a sparse row leaves it out."""
+_ATTRIBUTE = re.compile(r"""\s*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_SPARSE_VALUE = re.compile(r"""([0-9]{1,9})\s+('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^,\s]+)""")
+_ESCAPE = re.compile(r"\\(.)")
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def attributes_of(header: Iterable[str]) -> list[Attribute]:
-    """The columns that a header's lines declare. Raises `ValueError`, as `row_of` does."""
-    lines = (line.strip() for line in header)
-    attributes = [_attribute(line) for line in lines if line.lower().startswith("@attribute")]
-    if not attributes:
-        raise ValueError("it has no @attribute line")
-    if len({attribute.name for attribute in attributes}) < len(attributes):
-        raise ValueError("two attributes have the same name")
-    return attributes
+def arff_records(file: TextFile) -> Iterator[Record]:
+    """The names of the columns, and then the rows, with None for a value that is missing."""
+    lines, kinds = file.lines(), {}
+    for _, line in takewhile(lambda line: not line[1].strip().lower().startswith("@data"), lines):
+        if declared := _ATTRIBUTE.match(line):
+            kinds[declared[1].strip("'\"")] = declared[2].strip()
+        if len(kinds) > MAX_LINE // 64 or line.strip()[:1] not in "@%":
+            raise InputError("The ARFF file has no @data line after its attributes")
+    if not kinds:
+        raise InputError("The ARFF file has no @attribute line")
+    yield Record(0, list(kinds))
+    # Where a sparse row leaves it out, a value is its attribute's first choice, or else 0.
+    unstated = [_split(kind[1:-1])[0] if re.match(r"\{.+\}", kind) else "0" for kind in kinds.values()]
+    for number, line in lines:
+        if isinstance(line, Excerpt):
+            yield Record(number, [str(line)], TOO_LONG)
+        elif not is_blank(line) and not line.strip().startswith("%"):
+            try:
+                texts = _sparse(line, unstated) if line.strip().startswith("{") else _split(line)
+                yield Record(number, [_typed(*pair) for pair in zip(texts, kinds.values(), strict=True)])
+            except (csv.Error, IndexError, ValueError):
+                yield Record(number, [line], f"The row does not fit the header's {len(kinds)} attributes")
 
 
-def row_of(line: str, attributes: list[Attribute]) -> list[Any]:
-    """A row's values, with None for each that is missing."""
-    line = line.strip()
-    if line.startswith("{") and line.endswith("}"):
-        texts: list[str | None] = [attribute.unstated for attribute in attributes]
-        for index, field, _ in _fields(_SPARSE, line[1:-1]) if line[1:-1].strip() else ():
-            if int(index) >= len(texts):
-                raise ValueError(f"there is no attribute {index}")
-            texts[int(index)] = _text(field)
-    elif len(texts := _texts(line)) != len(attributes):
-        raise ValueError(f"it has {len(texts):,} values for {len(attributes):,} attributes")
-    values = []
-    for text, (name, convert, _) in zip(texts, attributes, strict=True):
-        try:
-            values.append(None if text is None else convert(text))
-        except (KeyError, ValueError, OverflowError):
-            raise ValueError(f"{quote(text or '')} is no value of {quote(name)}") from None
-    return values
+def _split(line: str) -> list[str]:
+    line = _ESCAPE.sub(lambda escape: "\\" + _CONTROLS.get(escape[1], escape[1]), line.strip())
+    quote = min("'\"", key=lambda mark: (line + mark).index(mark))
+    cells = next(csv.reader([line], quotechar=quote, escapechar="\\", skipinitialspace=True))
+    return [cell.strip(" ") for cell in cells]
 
 
-def _attribute(line: str) -> Attribute:
-    if not (declared := _ATTRIBUTE.fullmatch(line)):
-        raise ValueError(f"{quote(line)} needs a name and a type")
-    name, kind = _text(declared[1]) or declared[1], declared[2]
-    if kind.startswith("{") and kind.endswith("}"):
-        choices = [text or "" for text in _texts(kind[1:-1])]
-        return Attribute(name, {choice: choice for choice in choices}.__getitem__, choices[0])
-    match kind.split()[0].lower():
-        case "numeric" | "real":
-            return Attribute(name, float, "0")
-        case "integer":
-            return Attribute(name, _integer, "0")
-        case "string" | "date":
-            return Attribute(name, str, "0")
-    raise ValueError(f"{quote(name)} has the unknown type {quote(kind)}")
+def _sparse(line: str, unstated: list[str]) -> list[str]:
+    texts = list(unstated)
+    for index, value in _SPARSE_VALUE.findall(line.strip()[1:-1]):
+        texts[int(index)] = _split(value)[0]
+    return texts
 
 
-def _integer(text: str) -> int:
-    return int(text) if text.isdecimal() else int(float(text))  # a float would lose a long game's last moves
-
-
-def _texts(line: str) -> list[str | None]:
-    if _PLAIN.fullmatch(line):
-        return [None if text in ("", "?") else text for text in line.split(",")]
-    return [_text(text) for text, _ in _fields(_DENSE, line)]
-
-
-def _fields(pattern: re.Pattern[str], line: str) -> Iterable[tuple[str, ...]]:
-    """The groups of each field in turn. The last group matches at the line's end."""
-    start = 0
-    while field := pattern.match(line, start):
-        yield field.groups()
-        if field[pattern.groups] is not None:
-            return
-        start = field.end()
-    raise ValueError(f"a quote or a comma is missing at {quote(line[start:])}")
-
-
-def _text(field: str) -> str | None:
-    if field.startswith(("'", '"')):
-        return _ESCAPE.sub(_unescaped, field[1:-1])
-    return None if field in ("", "?") else field
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    code, octal, letter = escape.groups()
-    return _CONTROLS.get(letter, letter) if letter else chr(int(code, 16) if code else int(octal, 8))
+def _typed(text: str, kind: str) -> Any:
+    if text == "?":
+        return None
+    if kind.lower() == "integer":
+        with suppress(ValueError):  # a float would lose a long game's last moves
+            return int(text)
+    return (float(text) if text else None) if kind.lower() in ("numeric", "real", "integer") else text

@@ -120,7 +120,6 @@ class NumpyFile:
         shape = max(named or self.arrays, key=lambda array: prod(array.shape) * array.dtype.itemsize).shape
         if not shape or shape in _shapes_of_one_board(shape, options):
             raise InputError(f"An array of shape {shape} is not a batch: put a single board in a list")
-        self._count, self._done = shape[0], 0
         self._fields = [array for array in self.arrays if array.shape[:1] == shape[:1]]
         for array in self._fields:
             array.require_rows()
@@ -136,14 +135,11 @@ class NumpyFile:
         sample = zip(*map(as_list, next(self._columns(SAMPLE_ROWS), [])), strict=True)
         self._table = table_of(self.columns, list(sample), options, notify)
 
-    def fraction_read(self) -> float:
-        return self._done / max(1, self._count)
-
     def batches(self) -> Iterator[Batch]:
-        self._done = 0
+        done = 0
         for columns in self._columns(BATCH_ROWS):
-            numbers = range(self._done + 1, self._done + len(columns[0]) + 1)
-            self._done += len(numbers)
+            numbers = range(done + 1, done + len(columns[0]) + 1)
+            done += len(numbers)
             yield self._table.batch(numbers, columns)._replace(constants=self._constants)
 
     def _columns(self, rows: int) -> Iterator[list[Any]]:

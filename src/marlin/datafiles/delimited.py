@@ -114,9 +114,6 @@ class Delimited:
         self.columns = self._table.names
         self.form = TableForm(self._delimiter, file.encoding, file.marked, _declared(sample) is not None)
 
-    def fraction_read(self) -> float:
-        return self._file.fraction_read
-
     def batches(self) -> Iterator[Batch]:
         runs, above = self._file.runs(), self._table.first_row
 

@@ -21,7 +21,7 @@ _SAMPLE_LINES = 200
 _FENCE = re.compile(r"\A\s*?```\w*(?=\n)|^```\s*\Z", re.MULTILINE)
 _UNDECODED = "\udcff"  # which no sound text decodes to
 
-codecs.register_error("marlin.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("marlin.mark", lambda error: (_UNDECODED, error.end))
 
 Line = tuple[int, str]
 """A line's number from 1, and its text without the ending."""
@@ -40,15 +40,12 @@ class TextFile:
         self.encoding = encoding_of(iter(lambda: stream.read(_RUN) + stream.readline(_RUN), b""))
         self.marked = self.damaged = False
         """Whether the text read so far starts with a byte order mark, and has bytes that do not decode."""
-        self.fraction_read = 0.0
-        """How far the latest pass has come, from 0 to 1."""
 
     def pieces(self, length: int, whole_lines: bool = False) -> Iterator[str]:
         """The text without a Markdown fence round it. With `whole_lines`, only a line too long is cut."""
-        text = io.TextIOWrapper(stream := self._content.open(), self.encoding, "marlin.mark")
+        text = io.TextIOWrapper(self._content.open(), self.encoding, "marlin.mark")
         while piece := text.read(length):
             piece += text.readline(MAX_LINE + 1) if whole_lines and not piece.endswith("\n") else ""
-            self.fraction_read = stream.tell() / max(1, self._content.size)
             if not piece.isascii():
                 self.marked |= piece.startswith("\ufeff")
                 self.damaged |= _UNDECODED in piece

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -30,10 +31,6 @@ except ImportError:
 _BATCH_BYTES = 1 << 22
 _LABEL_TYPES = (pa.int8(), pa.list_(pa.int8()), pa.list_(pa.int8()), pa.string(), pa.string())
 _RULE_TYPES = (pa.string(), pa.int8(), pa.bool_())
-_SCALAR_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
-
-Kind = tuple[int, type]
-"""How deep in lists a value lies, and its type."""
 
 
 class ParquetFile:
@@ -43,30 +40,27 @@ class ParquetFile:
 
     def __init__(self, stored: Content | tuple[Path, list[Path]], options: Options, notify: Notify) -> None:
         self._stored = stored
-        self._count = self._done = expanded = 0
+        count = expanded = 0
         with _naming_damage():
             schemas = []
             for opened, size in self._files():
                 file = opened()
-                self._count += file.metadata.num_rows
+                count += file.metadata.num_rows
                 require_bounded(pages := _least_bytes(file.metadata), size)
                 expanded += pages + _text_bytes(opened, file.schema, size)
                 schemas.append(file.schema_arrow)
-            self._step = max(1, min(BATCH_ROWS, _BATCH_BYTES * self._count // max(1, expanded)))
+            self._step = max(1, min(BATCH_ROWS, _BATCH_BYTES * count // max(1, expanded)))
             self._own_names = schemas[0].names
             self.schema = schemas[0] if isinstance(stored, Content) else self._folder(schemas).schema
             self.columns = distinct(self.schema.names)
         sample = islice(zip(*next(self._values(), []), strict=True), SAMPLE_ROWS)
         self._table = table_of(self.columns, list(sample), options, notify)
 
-    def fraction_read(self) -> float:
-        return self._done / max(1, self._count)
-
     def batches(self) -> Iterator[Batch]:
-        self._done = 0
+        done = 0
         for columns in self._values():
-            numbers = range(self._done + 1, self._done + len(columns[0]) + 1)
-            self._done += len(numbers)
+            numbers = range(done + 1, done + len(columns[0]) + 1)
+            done += len(numbers)
             yield self._table.batch(numbers, columns)
 
     def record_batches(self) -> Iterator[Any]:
@@ -185,11 +179,9 @@ def write_parquet(file: IO[bytes], labelled: Labelled) -> None:
         batches = (batch.columns for batch in source.record_batches())
     else:
         inferred = _types_of(source.batches(), columns)
-        fields = [
-            pa.field(_sound(name), kind or pa.string()) for name, kind in zip(names, inferred, strict=True)
-        ]
+        fields = list(map(pa.field, map(_sound, names), inferred))
         metadata = {}
-        batches = (_arrays_of(batch, columns, inferred) for batch in source.batches())
+        batches = (list(map(_array, map(batch.column, columns), inferred)) for batch in source.batches())
     fields += zip(labelled.rule_names, _RULE_TYPES, strict=False)
     schema = pa.schema([*fields, *zip(LABEL_FIELDS, _LABEL_TYPES, strict=True)], metadata or None)
     with pq.ParquetWriter(file, schema) as writer:
@@ -236,59 +228,38 @@ def _sound(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _arrays_of(batch: Batch, columns: list[str], types: list[Any]) -> list[Any]:
-    arrays = []
-    for name, kind in zip(columns, types, strict=True):
-        column = batch.column(name)
-        if _is_block_of_numbers(column):
-            array = pa.array(np.ravel(column).astype(np.float64 if column.dtype.kind == "f" else np.int64))  # type: ignore[attr-defined]
-            for length in reversed(np.shape(column)[1:]):
-                array = pa.ListArray.from_arrays(np.arange(0, len(array) + 1, length, dtype=np.int32), array)
-            arrays.append(array)
-            continue
-        values = as_list(column)
-        if kind is None or kind == pa.string():
-            values = [None if v is None else as_text(v).encode(errors="backslashreplace") for v in values]
-        arrays.append(pa.array(values, kind or pa.string()))
-    return arrays
-
-
-def _is_block_of_numbers(column: Any) -> bool:
-    """Whether a column is a NumPy array whose type alone tells its type in Parquet."""
-    numeric = isinstance(column, np.ndarray) and column.dtype.kind in "iuf"
-    return numeric and column.dtype not in (np.uint64, np.longdouble) and column.size > 0
+def _array(column: Any, kind: Any = None) -> Any:
+    """A column in a type, or in the one that pyarrow finds for it."""
+    if kind == pa.string():
+        return pa.array(
+            [None if value is None else _sound(as_text(value)) for value in as_list(column)], kind
+        )
+    if isinstance(column, np.ndarray) and column.ndim > 1 and column.size:
+        array = pa.array(column.ravel().astype(column.dtype.newbyteorder("=")))
+        for length in reversed(column.shape[1:]):
+            array = pa.ListArray.from_arrays(np.arange(0, len(array) + 1, length, dtype=np.int32), array)
+        return array if kind is None else array.cast(kind)
+    return pa.array(as_list(column), kind)
 
 
 def _types_of(batches: Iterable[Batch], columns: list[str]) -> list[Any]:
-    """The type that holds every value of each column, or None where only text can."""
-    kinds: dict[str, set[Kind]] = {name: set() for name in columns}
+    """The type that holds every value of each column, or else text."""
+    kinds, too_long = dict.fromkeys(columns, pa.null()), set()
     for batch in batches:
-        for name in columns:
-            column = batch.column(name)
-            _add_kinds(as_list(column[:1] if _is_block_of_numbers(column) else column), 0, kinds[name])
-    return [_common_type(kinds[name]) for name in columns]
-
-
-def _add_kinds(values: Iterable[Any], depth: int, kinds: set[Kind]) -> None:
-    for value in values:
-        if isinstance(value, list):
-            kinds.add((depth, list))
-            _add_kinds(value, depth + 1, kinds)
-        elif type(value) is int and abs(value) > 1 << 53:  # an int64 may hold it, but no float does
-            kinds.update([(depth, int), (depth, np.int64 if abs(value) < 1 << 63 else object)])
-        elif type(value) is str and depth and _sound(value) != value:
-            kinds.add((depth, object))
-        elif value is not None:
-            kinds.add((depth, float if isinstance(value, np.floating) else type(value)))
-
-
-def _common_type(kinds: set[Kind]) -> Any:
-    depth = sum(kind is list for _, kind in kinds)
-    leaves = {kind for _, kind in kinds if kind is not list}
-    if any(level != depth for level, kind in kinds if kind is not list):
-        return None
-    leaf = int if leaves == {int, np.int64} else float if leaves == {int, float} else None
-    common = _SCALAR_TYPES.get(leaves.pop() if len(leaves) == 1 else leaf or object)
-    for _ in range(depth if common else 0):
-        common = pa.list_(common)
-    return common
+        for name in (name for name in batch.names() if kinds[name] != pa.string()):
+            try:
+                found = _array(batch.column(name))
+                both = [pa.schema({"": kinds[name]}), pa.schema({"": found.type})]
+                kinds[name] = pa.unify_schemas(both, promote_options="permissive").types[0]
+            except (pa.ArrowException, OverflowError, UnicodeError):
+                kinds[name] = pa.string()
+                continue
+            while pa.types.is_list(found.type):
+                found = found.flatten()
+            if found.type == pa.int64() and (compute.max(compute.abs(found)).as_py() or 0) > 1 << 53:
+                too_long.add(name)  # for a float, should another batch have one
+    # An object is kept as its JSON, since each row's may have other fields.
+    return [
+        pa.string() if re.search("struct|null" + "|double" * (name in too_long), str(kind)) else kind
+        for name, kind in kinds.items()
+    ]

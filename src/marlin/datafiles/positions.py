@@ -60,7 +60,7 @@ class PositionFile:
                 if stored.text and stored.text.damaged:
                     batch = _without_damage(batch, stored.text.encoding)
                 self._add(batch, Run.of(batch, self._options, prover is not None))
-                on_batch(batch, self.count, self.source.fraction_read())
+                on_batch(batch, self.count, stored.fraction_read())
             if self.count and not self._any_readable:
                 self._refuse(self.count, whatever_the_advice=True)
             self.convention = self._survey.settle(self._suspects, lambda note: notes.setdefault(note))

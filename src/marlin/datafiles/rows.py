@@ -61,9 +61,6 @@ class Source(Protocol):
     def batches(self) -> Iterator[Batch]:
         """The rows in order, without the blank ones."""
 
-    def fraction_read(self) -> float:
-        """How far the current pass has come, from 0 to 1."""
-
 
 def distinct(names: Iterable[str]) -> list[str]:
     """Names for columns: their own, but for one that is blank or is taken by an earlier column."""

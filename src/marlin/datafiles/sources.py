@@ -9,17 +9,20 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from gzip import BadGzipFile
 from io import BufferedReader
 from pathlib import Path
 from typing import cast
 
+from marlin.datafiles.arff import arff_records
 from marlin.datafiles.content import Content, require_bounded
 from marlin.datafiles.delimited import Delimited, header_in
-from marlin.datafiles.documents import Arff, Workbook
 from marlin.datafiles.lines import Line, TextFile, is_blank
 from marlin.datafiles.rows import Notify, Source
+from marlin.datafiles.tables import TypedTable
 from marlin.datafiles.text import JsonArray, JsonLines, JsonTexts, PositionLines
+from marlin.datafiles.workbook import sheet_records
 from marlin.errors import InputError
 from marlin.notation.blocks import blocks
 from marlin.notation.detect import games_in
@@ -73,6 +76,10 @@ class Input:
                 )
         return digest.hexdigest()
 
+    def fraction_read(self) -> float:
+        """How far into the file the latest read has come, from 0 to 1."""
+        return self._content.file.tell() / max(1, self._content.stored_size) if self._content else 0.0
+
     def source(self, options: Options, notify: Notify) -> Source:
         """The rows. The content tells the file's type, and the name only whether text is a table."""
         content, suffix = self._content, suffix_of(self.path)
@@ -86,7 +93,7 @@ class Input:
         if start.startswith((_NPY, *_ZIP)):
             archive = None if start == _NPY else _archive(content := content.expanded())
             if archive and "xl/workbook.xml" in archive.namelist():
-                return Workbook(content, options, notify)
+                return TypedTable("row", partial(sheet_records, content, notify), options, notify)
             from marlin.datafiles.arrays import NumpyFile
 
             return NumpyFile(content, archive, options, notify)
@@ -150,7 +157,7 @@ def _text_source(file: TextFile, suffix: str, options: Options, notify: Notify) 
             "This is not NumPy, Parquet, .xlsx or text: save a spreadsheet as CSV, and text as UTF-8"
         )
     if next((text for text in texts if text[0] != "%"), "").lower().startswith("@relation"):
-        return Arff(file, options, notify)
+        return TypedTable("line", partial(arff_records, file), options, notify)
     is_table = suffix in (".csv", ".tsv")
     if texts and not is_table:
         if texts[0].startswith("[") and _is_array_of_rows(file, texts, options):
@@ -194,12 +201,13 @@ def _starts_as_json(start: str) -> bool:
 
 
 def _is_grid(items: list[object]) -> bool:
-    """Whether lists or strings of one length hold three symbols between them, if not in a legal way."""
+    """Whether the items are cells, or rows of one length, with three symbols, if not in a legal way."""
+    if len(items) >= 16 and all(isinstance(item, str) and item.isalpha() for item in items):
+        return len(set(items)) == 3
     rows = [item for item in items if isinstance(item, list | str)]
     if len(rows) < max(4, len(items)) or len(set(map(len, rows))) > 1 or not 4 <= len(rows[0]) <= 12:
         return False
-    cells = {str(cell) for row in rows for cell in row}
-    return len(cells) <= 3 and max(map(len, cells)) <= 4
+    return len({str(cell) for row in rows for cell in row if not isinstance(cell, list)}) in (1, 2, 3)
 
 
 def _has_grids(sample: list[Line], options: Options) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from math import prod
 from typing import Any, NamedTuple
@@ -56,6 +56,19 @@ class Table(NamedTuple):
         else:
             values = list(map(self.value, zip(*map(as_list, columns), strict=True)))
         return Batch(numbers, values, dict(zip(self.names, columns, strict=True)))
+
+
+class TypedTable:
+    """A `Source` whose cells have types of their own. `records` gives its rows afresh on each call."""
+
+    def __init__(
+        self, unit: str, records: Callable[[], Iterator[Record]], options: Options, notify: Notify
+    ) -> None:
+        self._records, self._table = records, plan_of(records(), options, notify)
+        self.unit, self.columns = unit, self._table.names
+
+    def batches(self) -> Iterator[Batch]:
+        return batches_of(islice(self._records(), self._table.first_row, None), self._table, ",", gap=None)
 
 
 def table_of(names: list[str], rows: Sequence[Sequence[Any]], options: Options, notify: Notify) -> Table:

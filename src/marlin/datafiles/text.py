@@ -39,9 +39,6 @@ class PositionLines:
         self._field: str | None = None
         self.columns = [POSITION] if type(self) is PositionLines else []
 
-    def fraction_read(self) -> float:
-        return self._file.fraction_read
-
     def batches(self) -> Iterator[Batch]:
         return self._batches(self._rows(blocks(self._file.lines(), self._options)))
 
@@ -87,7 +84,8 @@ class PositionLines:
     @cached_property
     def _pairs_have_scores(self) -> bool:
         """Whether a line such as ``4 4`` is a move and a score, or two moves. The other lines must tell."""
-        kinds, geometry = {}, self._options.geometry
+        kinds: dict[tuple[bool, bool], tuple[int, str]] = {}
+        geometry = self._options.geometry
         for number, text in self._file.lines():
             kinds.setdefault(
                 (bool(with_score(text.strip(), geometry)), is_spaced(text, geometry)), (number, text)
@@ -149,8 +147,8 @@ class JsonArray(PositionLines):
                 if end - at > MAX_LINE:
                     raise ValueError(TOO_LONG)
                 number += 1
-                row = (item, _IN_A_FIELD) if isinstance(item, dict) else ({POSITION: item}, item)
-                yield number, *row, end - at
+                fields, value = (item, _IN_A_FIELD) if isinstance(item, dict) else ({POSITION: item}, item)
+                yield number, fields, value, end - at
                 at, mark = _past_gap(text, end)
             if mark != "]" or (text[at:] + next(pieces, "")).strip("` \t\n\x1a"):
                 raise ValueError("it is cut short, or other text follows")

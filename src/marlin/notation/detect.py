@@ -41,6 +41,11 @@ class Span(str):
 
 def parse(value: Any, options: Options, depth: int = 0) -> Parsed:
     """The moves or the board in a text, or in a value as JSON, Parquet and NumPy hold them."""
+    plain = (
+        isinstance(value, str) and 0 < len(value) < options.geometry.cells and not value.strip("123456789")
+    )
+    if plain and options.geometry.width <= 9 and not options.arrays_only:  # as most rows are
+        return Moves.of(value, options)
     value, options = _unwrapped(value, options, depth)
     if isinstance(value, str):
         return _parse_text(value, options)
@@ -119,8 +124,9 @@ def position_field(records: Sequence[Mapping[str, Any]], options: Options, depth
     holders.sort(key=lambda field: (-len(field.games), field.is_board))
     if not all(holders[0].agrees_with(field) for field in holders[1:]):
         raise _which_field(holders)
-    arrays = [name for name in others if any(isinstance(record.get(name), list) for record in records)]
-    if chosen := [field.name for field in holders] or named or (arrays if len(arrays) == 1 else []):
+    # A lone field of long values may be in an encoding that the user has yet to state.
+    long = [name for name in others if any(len(str(v)) >= MIN_SIDE**2 for v in fields[name].values.values())]
+    if chosen := [field.name for field in holders] or named or (long if len(long) == 1 else []):
         return chosen[0]
     raise InputError(f"None of {listed} holds a position. {ACCEPTED}")
 
@@ -243,7 +249,7 @@ def _parse_list(shape: tuple[int, ...], values: list[Any], options: Options) -> 
     if is_array or (_is_flat_board(values, options) if len(shape) == 1 else options.symbols):
         return parse_array(shape, values, options)
     for value in values:
-        if not (value is None or isinstance(value, str) or (isinstance(value, Real) and -100 < value < 100)):
+        if not (value is None or isinstance(value, str) or (isinstance(value, Real) and abs(value) < 100)):
             raise InputError(f"The list holds {quote(value)}, which is neither a move nor a cell")
     symbols = list(map(symbol_of, values))
     if len(shape) == 2:

@@ -45,7 +45,7 @@ def options_of(**stated: Unpack[Stated]) -> Options:
         raise InputError(
             "--symbols and --planes contradict each other: a cell is one value, or one in each plane"
         )
-    checks = {"layout": _layout, "symbols": _symbols, "planes": _planes, "first": symbol_of}
+    checks: dict[str, Any] = {"layout": _layout, "symbols": _symbols, "planes": _planes, "first": symbol_of}
     options = Options(**given | {name: checks[name](given[name]) for name in checks.keys() & given})
     discs = (None, "MOVER", "OTHER", *(options.symbols or ())[1:])
     if options.first not in discs and not colour_of(options.first):

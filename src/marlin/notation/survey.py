@@ -91,7 +91,8 @@ class Survey:
             self._try(untried[0], everyone, suspects)
 
         best, *others = self._fitting(everyone)
-        choices, examples = [best], []
+        choices = [best]
+        examples: list[tuple[str, Parsed]] = []
         for other in others:
             found = [_difference(other, chosen, suspects) for chosen in choices]
             if all(found):

@@ -32,9 +32,6 @@ class EachMove:
         scored._labels = labels
         return scored
 
-    def fraction_read(self) -> float:
-        return self._games.source.fraction_read()
-
     def batches(self) -> Iterator[Batch]:
         labels = Regrouped(self._labels()) if self._labels else None
         for run in in_runs(self._rows(), lambda row: len(row[2])):
