@@ -27,7 +27,8 @@ def pack(path, files, compiled):
 
 sys.dont_write_bytecode = True
 sys.path.append(str(PACKAGES))
-for module in ("marlin.web.site", "marlin.study.practice", "marlin.kernel.host.judge"):
+FOR_UNPACKING = ("importlib.metadata", "encodings.cp437")
+for module in ("marlin.web.site", "marlin.study.practice", "marlin.kernel.host.judge", *FOR_UNPACKING):
     import_module(module)
 used = {
     str(getattr(module, "__file__", "")).removeprefix(f"{STANDARD_LIBRARY}/")

@@ -12,6 +12,7 @@ const fromNetwork = fetch.bind(self);
 
 let site, python, routes;
 const installed = new Set();
+const keeping = [];
 
 class DownloadError extends Error {}
 
@@ -23,15 +24,16 @@ async function download(path, onBytes = () => {}) {
     const kept = await cache?.match(key);
     const response = kept ?? (await fromNetwork(key));
     if (!response.ok) throw new Error(response.statusText);
-    if (!kept) cache?.put(key, response.clone()).catch(() => {});
     const counting = new TransformStream({
       transform(chunk, stream) {
         onBytes(chunk.length);
         stream.enqueue(chunk);
       },
     });
-    const body = response.body.pipeThrough(counting);
-    return await new Response(path.endsWith(DEFLATED) ? body.pipeThrough(new DecompressionStream("deflate")) : body).arrayBuffer();
+    const bytes = await new Response(response.body.pipeThrough(counting)).arrayBuffer();
+    if (!kept) keeping.push(cache?.put(key, new Response(bytes)).catch(() => {}));
+    if (!path.endsWith(DEFLATED)) return bytes;
+    return await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
   } catch (cause) {
     throw new DownloadError(path, { cause });
   }
@@ -70,6 +72,7 @@ async function start() {
   python.FS.mount(python.FS.filesystems.IDBFS, {}, PROGRESS);
   python.runPython("import importlib; importlib.invalidate_caches()");
   routes = python.pyimport("marlin.web.site").Site(python.toPy(site.info.offered));
+  await Promise.all(keeping);
   return { ready: true };
 }
 

@@ -36,6 +36,11 @@ def test_a_mistake_is_drilled_and_then_rests():
     assert "Drills: 1 solved, 0 failed; 0 of 1 due." in marlin("drill").out
 
 
+def test_a_link_gives_the_mistakes_of_its_whole_game():
+    link = f"http://localhost/?pos={GAME[:3]}&size=5x4#game={GAME}"
+    assert "New drills: 1." in marlin("drill", "--from", link, "--as", "O", "--count", 0, "--threads", 1).out
+
+
 def test_leaving_a_repertoire_drill_records_nothing():
     out = marlin("drill", "--repertoire", 2, stdin="q\n").out
     assert (

@@ -61,7 +61,7 @@ def test_the_solution_solves_and_every_other_move_fails(puzzles, searches):
         for column in set(puzzle.position.legal_moves) - {puzzle.solution[0]}:
             attempt = Attempt(puzzle, searches)
             comment = attempt.play(column)
-            assert comment.startswith(f"No. After column {column + 1}, ") and attempt.state == "failed"
+            assert f"With column {column + 1}, " in comment and attempt.state == "failed"
             assert puzzle.explanation not in comment and attempt.miss.answers == puzzle.solution[:1]
     with pytest.raises(InputError, match="over: it was failed"):
         attempt.play(0)

@@ -22,18 +22,18 @@ def api(serve):
 
 
 @pytest.mark.parametrize(
-    "host", ["localhost", "LOCALHOST:8000", "127.0.0.1:1", "[::1]:8000", "marlin.localhost"]
+    "name", ["localhost", "LOCALHOST:8000", "127.0.0.1:1", "[::1]:8000", "marlin.localhost"]
 )
-def test_this_machine_may_be_named_in_any_way(api, host):
-    assert api.get("/api/info", headers={"Host": host}).status_code == 200
+def test_this_machine_may_be_named_in_any_way(api, name):
+    assert api.get("/api/info", headers={"Host": name}).status_code == 200
 
 
 @pytest.mark.parametrize("path", ["/", "/solve?pos=", "/static/main.js", "/docs"])
 @pytest.mark.parametrize(
-    "host", ["other.example", "localhost.other.example", "127.0.0.1.example:80", "[", ""]
+    "name", ["other.example", "localhost.other.example", "127.0.0.1.example:80", "[", ""]
 )
-def test_a_foreign_host_header_is_refused_on_loopback(api, path, host):
-    response = api.get(path, headers={"Host": host})
+def test_a_foreign_host_header_is_refused_on_loopback(api, path, name):
+    response = api.get(path, headers={"Host": name})
     assert (response.status_code, response.json()["error"]) == (400, "foreign_host")
 
 

@@ -91,7 +91,7 @@ def test_a_failure_marks_both_moves_and_is_recorded_once(owner):
         answer = owner("attempt", {**TASK, "drill": False, "steps": [4], "token": "a"})
     assert (answer["moves"], answer["answers"]) == (GAME[:9] + "4", [2])
     for reason, column in ((answer["mistake"], 4), (answer["solution"], 2)):
-        assert reason["line"][0] == column and reason["cells"]
+        assert reason["line"][0] == column and (reason["cells"] or reason["leads_to"]["cells"])
     assert answer["solution"]["reason"] not in answer["comment"]
     assert owner("totals")["totals"]["puzzles_failed"] == 1
 
@@ -114,6 +114,8 @@ def test_moves_that_fit_two_boards_add_nothing_until_one_is_chosen(owner):
     assert owner("totals")["totals"]["drills"] == 0
     assert owner("mistakes", {**given, **choices[0]["options"]})["new"] == 1
     assert owner("mistakes", {**given, "text": f"http://localhost/?pos={GAME}&size=5x4"})["found"] == 1
+    link = f"http://localhost/?pos={GAME[:3]}&size=5x4#game={GAME}-3332"
+    assert owner("mistakes", {**given, "text": link})["found"] == 1
     assert "no move order" in owner("mistakes", {**given, "text": ".....\n.....\n..O..\n.XXO."})["detail"]
 
 

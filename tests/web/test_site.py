@@ -58,7 +58,7 @@ def test_one_small_visit_is_enough_to_use_it_offline(context):
     moved = sum(
         times * len(gzip.compress(path.read_bytes(), 1)) for path, times in paths.items() if path.is_file()
     )
-    assert 10e6 < moved < 20e6
+    assert 10e6 < moved < 20e6, asked
 
     page = opened(context, f"{url}?pos=&size=5x4")  # The host has gone, and this size was never used.
     expect(page.locator("#outlook")).to_contain_text("Draw")  # (Tromp)

@@ -1,16 +1,15 @@
 """One try at a puzzle, move by move."""
 
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from marlin.errors import InputError
 from marlin.game.cells import place
-from marlin.game.score import Bounds
 from marlin.position import Position
 from marlin.practice.puzzle import Puzzle, puzzle_at
 from marlin.review.facts import threats
+from marlin.review.mistakes import Mistake
 from marlin.review.plans import columns_scoring
-from marlin.review.report import best_of
-from marlin.review.results import clause
+from marlin.review.report import Reason, best_of
 from marlin.review.searches import Searches
 from marlin.review.words import column_name
 
@@ -20,12 +19,10 @@ State = Literal["open", "solved", "failed"]
 class Miss(NamedTuple):
     """A wrong move."""
 
-    position: Position
-    column: int
     answers: tuple[int, ...]
     """The columns that were right."""
-    punishment: Puzzle | None
-    """The opponent's plan after it, where a motif shows one."""
+    why: Reason
+    """What the move allows."""
 
 
 class Attempt:
@@ -68,7 +65,9 @@ class Attempt:
             return f"Column {column_name(before, column)} is sound, but not in your repertoire. Try again."
         self.position, self._hints = after, 0
         if column not in answers:
-            return self._fail(before, column, answers)
+            why = Mistake(before, column, self._searches.exact_bounds(before), self._searches).allowed()
+            self.state, self.miss = "failed", Miss(answers, why)
+            return f"No. {why.text}"
         if first:
             self.puzzle = puzzle.solved_by(column, self._searches)
         if len(self._guesses) > 1:
@@ -81,17 +80,6 @@ class Attempt:
         reply = min(self._best(after), key=lambda defence: defence not in blocks)
         self.position = after.play(reply)
         return f"Right. Marlin answers in column {column_name(after, reply)}."
-
-    def _fail(self, before: Position, column: int, answers: tuple[int, ...]) -> str:
-        self.state, after = "failed", self.position
-        score = cast(Bounds, self._searches.exact_bounds(before)[column])
-        reply = None if after.is_over or score.lower > 0 else puzzle_at(after, self._searches)
-        punishment = reply if reply and (reply.idea or reply.moves) else None
-        self.miss = Miss(before, column, answers, punishment)
-        comment = f"No. After column {column_name(before, column)}, {clause(before, score)}"
-        if score.lower > 0:
-            return f"{comment}, which is too slow."
-        return f"{comment}. {punishment.explanation}" if punishment else f"{comment}."
 
     def _best(self, position: Position) -> tuple[int, ...]:
         columns = self._searches.exact_bounds(position)

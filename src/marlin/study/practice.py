@@ -16,7 +16,7 @@ from marlin.practice.puzzle import Difficulty, Puzzle, puzzle_at
 from marlin.practice.repertoire import repertoire
 from marlin.review import Review, review_game
 from marlin.review.facts import landing_cell
-from marlin.review.ideas import Kind
+from marlin.review.report import Kind, Reason
 from marlin.review.searches import Searches
 from marlin.study.reading import read
 from marlin.study.work import Answer, Search, from_one
@@ -80,11 +80,8 @@ def attempt(
         if progress:
             progress.record(tried, drill=drill, token=token)
         if miss := tried.miss:
-            landed = {**_NO_MARKS, "reason": comment, "cells": [landing_cell(miss.position, miss.column)]}
-            mistake = _reason(miss.punishment) if miss.punishment else landed
-            answer["mistake"] = {**mistake, "line": [miss.column + 1, *mistake["line"]]}
-            answer["answers"] = from_one(miss.answers)
-        return {**answer, "solution": _reason(tried.puzzle)}
+            answer |= {"mistake": miss.why.to_dict(), "answers": from_one(miss.answers)}
+        return {**answer, "solution": _solution(tried.puzzle)}
 
     return _search(bitboards(position)[0], replay, finish)
 
@@ -162,12 +159,10 @@ def _task(puzzle: Puzzle, source: str | None = None) -> Answer:
     return {"task": task}
 
 
-_NO_MARKS: Answer = {"line": [], "pairs": [], "held": [], "leads_to": None}
-
-
-def _reason(puzzle: Puzzle) -> Answer:
-    """The solution, in the fields that a review's reason has."""
-    idea, landing = puzzle.idea, [landing_cell(puzzle.position, puzzle.solution[0])]
-    marks = {"pairs": idea.pairs, "held": idea.held} if idea else {}
-    line, cells = (idea.line, idea.cells or landing) if idea else (puzzle.solution, landing)
-    return {**_NO_MARKS, **marks, "reason": puzzle.explanation, "line": from_one(line), "cells": cells}
+def _solution(puzzle: Puzzle) -> Answer:
+    """In the fields that a review's reason has. Where the plan names no cell, the move's own is marked."""
+    idea, landing = puzzle.idea, (landing_cell(puzzle.position, puzzle.solution[0]),)
+    if idea is None:
+        return Reason(puzzle.explanation, None, landing, puzzle.solution).to_dict()
+    reason = Reason(puzzle.explanation, idea.kind, idea.cells or landing, idea.line)
+    return reason.having(pairs=idea.pairs, held=idea.held).to_dict()

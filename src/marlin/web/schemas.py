@@ -82,6 +82,9 @@ class Notation(BaseModel):
     default_cylinder: bool | None = Field(
         None, description="Whether the board wraps, unless the text states it.", examples=[None]
     )
+    field: str | None = Field(
+        None, description="The field of a record that holds the position.", examples=[None]
+    )
     layout: str | None = Field(None, description="How an array holds the board.", examples=[None])
     zero_based: bool = Field(False, description="The columns of a move list count from 0.")
     first: str | None = Field(None, description="The symbol of the first player in a grid.", examples=[None])
