@@ -3,7 +3,7 @@ import pytest
 from marlin import BookError, Position, Solver
 from marlin.book import Book
 from marlin.book.format import NO_POSITION, SCORE_BIAS, UNKNOWN, encode
-from marlin.books.audit import Audit
+from marlin.books.audit import Audit, count_entries
 from marlin.books.build import Build
 from marlin.books.openings import Openings
 from marlin.game.geometry import geometry_of
@@ -68,3 +68,8 @@ def test_an_entry_for_no_position_is_found(book, altered):
 def test_a_search_finds_a_wrong_score(altered):
     with pytest.raises(BookError, match="has the score 1, but a search proves 0"):
         Audit(altered(0, SCORE_BIAS + 1)).check_afresh([Position("", 5, 4)], Solver(table_mb=8, book=False))
+
+
+def test_a_score_that_is_not_known_is_no_fault(altered):
+    Audit(partial := altered(0, UNKNOWN)).check_entries()
+    assert count_entries(partial)[0] == (0, 0, 0, 1)
