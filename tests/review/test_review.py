@@ -330,6 +330,17 @@ def test_a_win_by_threats_is_named_only_if_it_accounts_for_the_difference(cases)
     assert {("missed", "slower win"), ("allowed", "faster loss")} <= checked
 
 
+@pytest.mark.parametrize("game", ["122554355371567114457", "162222717217163432636541"])
+def test_a_forcing_sequence_that_is_no_sooner_explains_nothing(solver, game):
+    """X has one before its slower win, and after O's faster loss. There is no time to find an attack."""
+    after = Position(game)
+    before, column = after.undo(), int(game[-1]) - 1
+    attacker = before if before.player == 1 else after
+    assert can_force(oracle.columns_of(attacker.moves, 7), Rules(), 1)
+    reason = Mistake(before, column, solver.move_bounds(before), Searches(solver, 0)).reason()
+    assert reason.motif is None
+
+
 def test_what_a_move_allows_gives_no_better_move_away(cases, solver):
     for case in cases:
         if (move := case.move).better_moves:
