@@ -22,9 +22,9 @@ SETS = 500
 MEASURES = ("best_move", "outcome_kept", "best_probability", "value_accuracy", "value_error")
 
 
-def label(games):
+def label(games, weak=False):
     geometry = games.geometry
-    scores = scores_of(SOLVER, games.cells().reshape(-1, geometry.height, geometry.width), geometry)
+    scores = scores_of(SOLVER, games.cells().reshape(-1, geometry.height, geometry.width), geometry, weak)
     return np.where(scores == NO_SCORE, FULL, scores)
 
 

@@ -6,12 +6,12 @@ position but one shows which moves give which outcome. Rounds of new games make 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marlin.datasets.generating.moves import OUTCOMES, Moves, Rows, Scores, Wanted
+from marlin.datasets.generating.moves import OUTCOMES, Label, Moves, Rows, Wanted
 from marlin.datasets.generating.plan import OPENING_PLIES, Plan
 from marlin.game.many_games import Bitboards, Games, independent_games
 
@@ -69,7 +69,7 @@ class HeldOut:
         self,
         plan: Plan,
         wanted: Wanted,
-        label: Callable[[Games], Scores],
+        label: Label,
         kin: Kin,
         dice: np.random.Generator,
     ) -> None:
@@ -158,5 +158,6 @@ class HeldOut:
             games, plies, outcomes = moves.games.take(picks), plies[picks], outcomes[picks]
 
     def _labelled(self, games: Games) -> Rows:
+        """Games on the way to rows. Random play needs no more than the outcome of each move."""
         _, first, which = np.unique(games.mine + games.occupied, return_index=True, return_inverse=True)
-        return Rows(games, self._label(games.take(first))[which])
+        return Rows(games, self._label(games.take(first), weak=not self._plan.strong)[which])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,12 @@ _SIBLING_COST = 0.6  # for each other move taken from the same position
 _REGRET_COST = 0.4  # in strong play, for each point of score that it gives away
 _MISSED_WIN_COST = 1.0
 _ABOVE_ALL = 1000.0
+
+
+class Label(Protocol):
+    """Gives the score of each move or, if `weak`, only its sign, which is much quicker to find."""
+
+    def __call__(self, games: Games, weak: bool = False) -> Scores: ...
 
 
 class TooFewPositions(InputError):

@@ -110,17 +110,19 @@ class _Labeller:
         """Count more rows as made."""
         self._rows += rows
 
-    def __call__(self, games: Games) -> Scores:
-        ply = games.ply
+    def __call__(self, games: Games, weak: bool = False) -> Scores:
+        ply, job = games.ply, self._job._replace(weak=weak)
         hardness = max(0, games.geometry.cells - ply - _EASY_CELLS)
         size = max(_SMALLEST_CHUNK, _LARGEST_CHUNK >> hardness)
         chunks = [games.take(slice(at, at + size)) for at in range(0, games.size, size)]
-        digests = [sha256(bytes([ply]) + chunk.columns.tobytes()).digest() for chunk in chunks]
+        digests = [
+            sha256(b"\xff" * weak + bytes([ply]) + chunk.columns.tobytes()).digest() for chunk in chunks
+        ]
         missing = [
             _boards_of(c) for c, digest in zip(chunks, digests, strict=True) if digest not in self._earlier
         ]
         scores: list[Scores] = []
-        with closing(self._workers.run(self._job, missing, ordered=True)) as results:
+        with closing(self._workers.run(job, missing, ordered=True)) as results:
             for digest in digests:
                 if (record := self._earlier.get(digest)) is None:
                     record = next(results)[0].record()
@@ -161,9 +163,6 @@ class _Table:
                 row, column = divmod(place, geometry.width)
                 self._cells[cell_name(column, geometry.height - 1 - row)] = place
         self.columns = ["moves", "split", "game", *self._cells]
-
-    def fraction_read(self) -> float:
-        return 1.0
 
     def batches(self) -> Iterator[Batch]:
         for run in self._runs:

@@ -11,13 +11,13 @@ change to the choices here, or to their use of the dice, loses the labels of suc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marlin.datasets.generating.moves import OUTCOMES, Moves, Rows, Scores, Wanted
+from marlin.datasets.generating.moves import OUTCOMES, Label, Moves, Rows, Wanted
 from marlin.datasets.generating.plan import Plan
 from marlin.game.many_games import Games, branching_games
 
@@ -31,9 +31,7 @@ class Sampler:
     A `side_share` of them descend from each other where they can, as they do in a journal of format 1.
     """
 
-    def __init__(
-        self, plan: Plan, wanted: Wanted, label: Callable[[Games], Scores], side_share: float = 0
-    ) -> None:
+    def __init__(self, plan: Plan, wanted: Wanted, label: Label, side_share: float = 0) -> None:
         self._plan, self._wanted, self._label, self._side_share = plan, wanted, label, side_share
         self._dice = np.random.default_rng([abs(plan.seed), plan.seed < 0])
         self._taken: dict[int, Any] = {}

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marlin.datasets.generating.held_out import HeldOut, Kin
-from marlin.datasets.generating.moves import OUTCOMES, Rows, Scores, Wanted, shared_out
+from marlin.datasets.generating.moves import OUTCOMES, Label, Rows, Wanted, shared_out
 from marlin.datasets.generating.plan import OPENING_PLIES, Plan
 from marlin.datasets.generating.sampling import Sampler
 from marlin.game.many_games import Games
@@ -29,7 +29,7 @@ class DataSet(NamedTuple):
 
 def make(
     plan: Plan,
-    label: Callable[[Games], Scores],
+    label: Label,
     notify: Callable[[str], None],
     progress: Callable[[int], None],
     in_format_1: bool = False,
