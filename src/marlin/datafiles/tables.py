@@ -155,6 +155,8 @@ def _spans(names: list[str], rows: Sequence[Sequence[Any]], options: Options) ->
 
 def _squares(names: Sequence[str], options: Options) -> list[int]:
     """The columns that are named ``a1``, ``a2`` and so on, by row from the top, if all are there."""
+    if len(names) < options.geometry.cells:
+        return []
     places, (width, height, _, _) = {field_name(n): at for at, n in enumerate(names)}, options.geometry.rules
     squares = [cell_name(column, row) for row in reversed(range(height)) for column in range(width)]
     return [places[square] for square in squares] if places.keys() >= set(squares) else []

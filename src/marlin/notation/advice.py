@@ -56,6 +56,10 @@ def advice(
                 if boards.count(None) < allowed:
                     allowed, found = boards.count(None), {}
                 found.setdefault(boards, (resets | form, survey, convention, rows))
+                if not (
+                    form or any(convention[:3]) or None in boards
+                ):  # as it is defined, but for the options
+                    break
         if found and not form:  # its own symbols are beyond doubt
             break
     if not found:

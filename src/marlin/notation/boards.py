@@ -120,11 +120,13 @@ class Board(NamedTuple):
             if usual is None:
                 raise InputError("The counts are equal, and in this file either colour may have moved first")
             return usual
-        first = leader if lead and self.turn.kind == "moves" else colours[0]
+        if self.turn.kind == "moved":
+            colours = tuple(3 - colour for colour in colours)
+        first = leader if lead and self.turn.kind != "began" else colours[0]
         # Where +1 is always the side to move, -1 names the second player and not a colour.
         canonical = self.names[1] == "-1" and leader == 2
-        if lead and self.turn.kind == "moves" and 3 - leader not in colours and not canonical:
-            raise InputError(f"{self.turn}, but that player has more discs, so it is the other's turn")
+        if lead and self.turn.kind != "began" and 3 - leader not in colours and not canonical:
+            raise InputError(f"{self.turn}, but the player who has more discs moved last")
         if self.stated and first != usual:
             raise InputError(f"{self.turn}, which contradicts --first")
         return first

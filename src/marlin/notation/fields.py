@@ -17,6 +17,7 @@ from marlin.notation.text import field_name, quote
 # By what a field is about, its names as `field_name` spells them. A labelled file puts input_ before some.
 _TOPICS = {
     "moves": "mark|(side|player|next)?to(play|move)|(current|next|active)(player|turn)|whoseturn",
+    "moved": "(last|previous)player",
     "began": "(first|starting|start)player|starter",
     "vague": "turn|player|side",
     "width": "(board|n|num)?(width|columns|cols)",
@@ -61,9 +62,9 @@ def player_number(turn: Turn) -> str:
 
 
 def _with_field(options: Options, topic: str, name: str, word: str, value: Any) -> Options:
-    if topic in ("moves", "began", "vague"):
+    if topic in ("moves", "moved", "began", "vague"):
         turn = Turn(name, str(value) if isinstance(value, bool) else word[:24], topic)
-        if topic == "vague" and field_name(name) == "turn" and colour_of(word) and word[-1] not in "12":
+        if topic == "vague" and field_name(name) == "turn" and colour_of(word) and word not in ("1", "2"):
             turn = turn._replace(kind="moves")
         if turn.kind == "vague" and not colour_of(player_number(turn)):  # a count, or somebody's name
             return options

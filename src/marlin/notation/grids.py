@@ -7,6 +7,7 @@ from marlin.errors import InputError
 from marlin.game.geometry import MIN_SIDE, Geometry
 from marlin.notation.boards import Board, Order
 from marlin.notation.drawings import RULE, Row, cells_of, is_column_labels
+from marlin.notation.fields import with_fields
 from marlin.notation.options import Options, Turn
 from marlin.notation.symbols import OWNERS, colour_of, usual_symbols
 from marlin.notation.text import quote
@@ -36,7 +37,11 @@ def parse_grid(lines: list[str], options: Options) -> Board:
         elif RULE.fullmatch(line) and not (len(row) >= MIN_SIDE and set(row) == {blank}):
             continue
         elif is_prose(line if any(row[1:]) else line.rstrip(",;\t")):
-            options, ended = options._replace(turn=options.turn or _turn_in(line)), bool(rows)
+            name, _, value = line.lower().partition(":")
+            options = with_fields(
+                [(name.strip(), value)], options._replace(turn=options.turn or _turn_in(line))
+            )
+            ended = bool(rows)
         elif ended:
             raise InputError(f"Line {number} comes after the end of the grid: give one position")
         else:
@@ -63,6 +68,8 @@ def _turn_in(line: str) -> Turn | None:
     discs = {word for word in re.findall(r"\w+|\S", line) if colour_of(word) and not word.isdigit()}
     discs = discs or {f"PLAYER {number}" for number in re.findall(r"PLAYER\W*([012])\b", line)}
     value = discs.pop() if len(discs) == 1 else line.strip()[:24]
+    if colour_of(value) and re.search(r"\bLAST (?:MOVE|PLAYER)|(?:MOVED|PLAYED) LAST|\bJUST ", line):
+        return Turn("the last to move", value, "moved")
     if _ABOUT_THE_TURN.search(line):
         return Turn("the side to move", value)
     return Turn("the caption", value, "vague") if colour_of(value) and not _WORD.search(line) else None
