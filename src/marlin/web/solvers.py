@@ -7,14 +7,10 @@ from concurrent.futures import Future
 
 from marlin.game.geometry import Geometry
 from marlin.solver import Solver
+from marlin.solver.portable import is_compiled
 
 OTHER_GAMES = 2
 """How many tables are kept besides that of the server's own rules."""
-
-
-def is_compiled(solver: Solver, geometry: Geometry) -> bool:
-    """Whether loading these rules would start no compiler."""
-    return solver._equipment.is_compiled(geometry)
 
 
 class Solvers:
