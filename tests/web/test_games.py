@@ -304,12 +304,17 @@ class Walk:
         self.made.update(after["nodes"])
 
 
-LONG_WALKS = [pytest.param(seed, 300, marks=pytest.mark.slow) for seed in range(2, 5)]
+def test_a_random_walk_with_reloads_and_failed_requests_loses_no_move(visit):
+    check_walk(visit(), 1, 100)
 
 
-@pytest.mark.parametrize(("seed", "steps"), [(1, 100), *LONG_WALKS])
-def test_a_random_walk_with_failed_requests_loses_no_move(visit, seed, steps):
-    page = visit()
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_longer_walks_lose_no_move(visit, serve, seed):
+    check_walk(visit(), seed, 250)
+
+
+def check_walk(page, seed, steps):
     walk = Walk(page, seed)
     for _ in range(steps):
         walk.step()

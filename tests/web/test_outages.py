@@ -22,6 +22,8 @@ from web.pages import (
     reload,
 )
 
+pytestmark = pytest.mark.slow
+
 
 class Process:
     """``marlin serve``, on the same port every time."""

@@ -3,6 +3,7 @@
 import re
 
 import oracle
+import pytest
 from playwright.sync_api import expect
 from web.pages import (
     FIREFOX,
@@ -191,6 +192,7 @@ def test_what_time_does_not_prove_is_marked(visit, serve):
         expect(page.locator("#layer-text")).to_contain_text("Best line: not proven")
 
 
+@pytest.mark.slow
 def test_a_long_search_paces_its_requests(visit, serve):
     with serve(seconds=0.001) as hurried:
         page = visit("?pos=4", str(hurried.base_url))
@@ -202,6 +204,7 @@ def test_a_long_search_paces_its_requests(visit, serve):
         assert times[2] - times[1] > 900
 
 
+@pytest.mark.slow
 def test_a_server_that_cannot_search_offers_no_search_and_fits_9x7_on_a_phone(visit, serve):
     with serve("5x4", seconds=0) as idle:
         page = visit("", str(idle.base_url), **PHONE)
@@ -311,6 +314,7 @@ def test_a_review_of_a_pasted_board_judges_only_the_moves_after_it(visit):
     expect(page.locator("#comment")).to_contain_text("Move 6: O in column 5")
 
 
+@pytest.mark.slow
 def test_a_review_without_time_still_names_a_win_that_was_passed_over(visit, serve):
     with serve("5x4", seconds=0) as idle:
         page = visit("?pos=45454318&size=8x7", str(idle.base_url))
@@ -320,6 +324,7 @@ def test_a_review_without_time_still_names_a_win_that_was_passed_over(visit, ser
         expect(page.locator("#board .square")).to_have_text(["d4"])
 
 
+@pytest.mark.slow
 def test_a_wide_board_fits_a_phone_in_the_dark(visit, serve):
     page = visit(color_scheme="dark", **PHONE)
     tap(button(page, "Results"))
@@ -343,6 +348,7 @@ def test_a_wide_board_fits_a_phone_in_the_dark(visit, serve):
     assert (brightness() > 200) == dark
 
 
+@pytest.mark.slow
 def test_the_api_docs_work_with_nothing_from_elsewhere(visit, serve):
     page = visit("docs", ready=".info .title")
     page.locator('.opblock-summary-path[data-path="/solve"]').click()

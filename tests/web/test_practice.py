@@ -164,6 +164,7 @@ def test_moves_that_fit_two_boards_add_no_drill_until_the_user_says_which(visit)
     expect(page.locator("#added-choices button")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_visitor_gets_puzzles_and_is_told_how_the_owner_gets_in(visit, serve):
     page = visit("practice", ready="#outlook")
     expect(page.locator("#no-secret")).to_contain_text("address that marlin serve prints")
@@ -183,6 +184,7 @@ def standard(serve):
         yield str(client.base_url)
 
 
+@pytest.mark.slow
 def test_a_drill_of_a_links_whole_game_shows_the_move_that_was_played(visit, standard):
     page = visit(f"?practice&pos={OPEN_THREE}&size=5x4", standard, "#outlook", owner=True)
     add_mistakes(page, f"/?pos={STANDARD_GAME[:9]}#game={STANDARD_GAME}", "O")
@@ -220,6 +222,7 @@ def the_mirror_move_is_right(page):
     expect_board(page, "4444445", 7)
 
 
+@pytest.mark.slow
 def test_the_repertoire_counts_guesses_advises_its_own_move_and_takes_the_mirror(visit, standard):
     page = visit("?practice&pos=2233&size=5x4", standard, "#outlook", owner=True)
     choose_rules(page, "7x6")

@@ -109,6 +109,7 @@ def test_the_menu_offers_only_rules_that_can_be_played(visit, host):
     expect_board(page, "")
 
 
+@pytest.mark.slow
 def test_a_link_says_where_it_differs_from_the_server(visit, api):
     page = visit("?pos=4", str(api.base_url))
     expect(page.locator("#rules")).to_have_text(WRAPS)
@@ -151,6 +152,7 @@ def test_the_mistakes_of_a_variant_are_drilled_under_its_rules(visit):
     expect(page.locator("#rules")).to_have_text("Three in a row wins.")
 
 
+@pytest.mark.slow
 def test_the_page_says_when_the_engine_is_being_compiled(visit, serve, monkeypatch):
     done, load = threading.Event(), Solver.load
     with serve("5x4") as client:

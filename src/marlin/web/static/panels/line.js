@@ -37,7 +37,7 @@ export function draw({ game: { tour, practice }, position }) {
   const { reason, ply } = tour;
   const atEnd = ply === reason.line.length;
   const place = ply ? `${ply} of ${reason.line.length}: ${playerOf(position.ply)} plays ${squareName(position.last)}.` : "from the start.";
-  const key = atEnd && hasPairing(reason) ? " + is got by following up. Two cells with the same letter are a pair." : "";
+  const key = atEnd && hasPairing(reason) ? " A + is got by following up, and two equal letters are a pair." : "";
   setText("line-text", `${reason.title}, ${place}${key}`);
   byId("line-next").setAttribute("aria-disabled", atEnd);
   byId("line-pairs").hidden = atEnd || !hasPairing(reason);

@@ -30,6 +30,7 @@ export function draw(state) {
   setText("outlook", guessed ? "Marlin's move is not proven best" : outlookText(state, shown));
 
   fill(byId("scores"), [...names].map((name, index) => scoreTile(name, index + 1, shown ? analysis : null)));
+  byId("scores").classList.toggle("off", !shown && !position.over);
   byId("scores").classList.toggle("searching", Boolean(stage));
 
   const open = shown && analysis !== null && !analysis.proven;

@@ -143,11 +143,18 @@ function comment(state, names) {
   const better = ANY_OF.format(move.better_moves.map((column) => names[column - 1]));
   return [
     element("p", {}, title, verdict(move)),
-    explanation(move.reason),
+    ...paragraphsOf(move).map((text) => explanation(text)),
     estimateNote(move, names),
     markOf(move) && better && element("p", { class: "hint" }, `Better: column ${better}.`),
     element("div", { class: "tools" }, ...lineTools(state.game)),
   ];
+}
+
+/** A reason with two halves is long, so each starts a paragraph. */
+function paragraphsOf({ reason, missed, allowed }) {
+  const starts = [missed, allowed].map((half) => (half ? reason.indexOf(half.reason.split(". ")[0]) : 0));
+  const cuts = [...new Set([0, ...starts.filter((start) => start > 0)])].sort((a, b) => a - b);
+  return cuts.map((start, index) => reason.slice(start, cuts[index + 1]));
 }
 
 /** The move's estimate, and that of a column which looks better. Beside a proven outcome, only a mistake needs one. */
