@@ -24,14 +24,26 @@ def blocks(page, language):
     )
 
 
-PAGES = [
-    page
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if blocks(page, "(?:console|pycon)")
-]
+MANUAL = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [page for page in MANUAL if blocks(page, "(?:console|pycon)")]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_somewhere():
+    broken = []
+    for page in MANUAL:
+        for path, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_examples(page, tmp_path, monkeypatch):
     if WINDOWS and blocks(page, "console"):
         pytest.skip("Windows has no POSIX shell, for which the commands are written")
@@ -39,9 +51,12 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "100")
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
-        command, _, expected = example.partition("\n")
+        command, expected = re.match(r"(.*(?:\n> .*)*)\n?(?s:(.*))", example).groups()
+        if "<<" not in command:  # Only a here-document goes on after the prompt "> ".
+            command, _, expected = example.partition("\n")
+        command = command.replace("\n> ", "\n")
         done = subprocess.run(
-            ["sh", "-c", f"({command}) 2>&1"], capture_output=True, text=True, timeout=PATIENCE
+            ["sh", "-c", f"({command}\n) 2>&1"], capture_output=True, text=True, timeout=PATIENCE
         )
         out = without_notice(done.stdout)
         assert doctest.OutputChecker().check_output(expected, out, doctest.ELLIPSIS), f"$ {command}\n{out}"

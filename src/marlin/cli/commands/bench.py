@@ -2,8 +2,9 @@
 
 import click
 
-from marlin.cli.options import Settings, solver_options
+from marlin.cli.options import solver_options
 from marlin.frontier.experiments.bench import run_suite
+from marlin.solver.settings import Settings
 
 
 @click.command()

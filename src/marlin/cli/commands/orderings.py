@@ -2,11 +2,12 @@
 
 import click
 
-from marlin.cli.options import Settings, position_argument, solver_options
+from marlin.cli.options import position_argument, solver_options
 from marlin.frontier.experiments.orderings import run_trials
 from marlin.game.cells import column_names
 from marlin.position import Position
 from marlin.solver.equipment import default_table_mb
+from marlin.solver.settings import Settings
 
 
 @click.command()

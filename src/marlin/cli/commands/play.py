@@ -10,7 +10,7 @@ from marlin.cli.asking import ask, column_named
 from marlin.cli.display import DISC_STYLES, board_text, console, move_text, status_text
 from marlin.cli.failures import warn
 from marlin.cli.games import review_with_progress
-from marlin.cli.options import SECONDS, Settings, position_argument, solver_options
+from marlin.cli.options import SECONDS, position_argument, solver_options
 from marlin.cli.progress import SearchProgress
 from marlin.cli.proofs import ProofPlayer
 from marlin.cli.review_text import review_text
@@ -21,6 +21,7 @@ from marlin.player import LEVELS, Player
 from marlin.position import Position, require_unfinished
 from marlin.review.report import best_columns
 from marlin.solver import Solver
+from marlin.solver.settings import Settings
 from marlin.system.waiting import standard_input
 
 REVIEW_MOVES = 5
