@@ -51,7 +51,7 @@ def test_a_half_built_book_is_a_book(plies):
 def test_a_build_resumes(suffix, plies, tmp_path):
     for name in ("half", "marked"):
         shutil.copy(STORED / f"{name}.{suffix}", tmp_path)
-        assert marlin(*BUILD, "--no-book", "--output", tmp_path / f"{name}.book").status == 0
+        assert marlin(*BUILD, "--output", tmp_path / f"{name}.book").status == 0
     assert not list(tmp_path.glob("*.journal"))
     assert not any(wrong_in(tmp_path / "half.book", games) for games in plies)
     assert (tmp_path / "half.book").read_bytes() == BOOK.read_bytes()
