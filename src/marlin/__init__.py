@@ -22,6 +22,7 @@ from marlin.migrations import pickles as _pickles  # noqa: F401
 from marlin.position import Position
 from marlin.solver import Solver
 from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
+from marlin.system.public import publish
 
 __version__ = "2.0.0"
 
@@ -42,3 +43,13 @@ __all__ = [
     "SearchStopped",
     "Solver",
 ]
+publish(__name__)
+
+
+def __getattr__(name: str) -> object:
+    """`Labels` is loaded on demand, as it needs NumPy."""
+    if name != "Labels":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from marlin.solver.batches import Labels
+
+    return Labels

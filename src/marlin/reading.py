@@ -6,6 +6,7 @@ from marlin.game.moves import Game
 from marlin.notation.advice import read_one
 from marlin.notation.stated import Stated, options_of
 from marlin.position import Position
+from marlin.system.public import publish
 
 
 class Reading(NamedTuple):
@@ -49,3 +50,6 @@ def read_position(text: object, **options: Unpack[Stated]) -> Reading:
 def reading_of(game: Game, notes: tuple[str, ...]) -> Reading:
     """A game's reading."""
     return (BoardReading if game.recovered else Reading)(Position(game.moves, *game.rules), notes)
+
+
+publish("marlin.notation", Reading, BoardReading, read_position)

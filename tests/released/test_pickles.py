@@ -1,5 +1,6 @@
 """The release's pickles load as today's public types, and work."""
 
+import io
 import pickle
 from importlib import import_module
 
@@ -91,3 +92,30 @@ def test_classes_and_functions():
     for path, thing in load("callables").items():
         module, name = path.split(":")
         assert thing is getattr(import_module(module), name)
+
+
+PUBLIC = {"marlin"} | {
+    f"marlin.{name}"
+    for name in (
+        *("adapters", "adapters.kaggle", "adapters.openspiel", "adapters.pettingzoo"),
+        *("errors", "grading", "matches", "notation", "player", "review"),
+    )
+}
+
+
+class Strict(pickle.Unpickler):
+    def find_class(self, module, name):
+        assert not module.startswith("marlin") or (module in PUBLIC and name[0] != "_"), f"{module}.{name}"
+        return super().find_class(module, name)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.rglob("*.pickle")), ids=lambda path: str(path.relative_to(STORED))
+)
+def test_a_new_pickle_names_only_public_paths(path):
+    if b"openspiel" in path.read_bytes():
+        pytest.importorskip("pyspiel")
+    value = pickle.loads(path.read_bytes())
+    if hasattr(value, "_habits"):
+        value = type(value)(value.level)
+    assert type(Strict(io.BytesIO(pickle.dumps(value))).load()) is type(value)

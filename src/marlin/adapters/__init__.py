@@ -4,3 +4,9 @@
 - `marlin.adapters.pettingzoo.PettingZooAgent`
 - `marlin.adapters.openspiel.OpenSpielBot`
 """
+
+from marlin.adapters._opponent import Opponent
+from marlin.system.public import publish
+
+__all__ = ["Opponent"]
+publish(__name__)

@@ -1,6 +1,7 @@
 """A perfect bot for OpenSpiel's ``connect_four``."""
 
 import copy
+import copyreg
 from typing import Any
 
 from marlin.adapters._opponent import PERFECT, Opponent
@@ -62,17 +63,18 @@ class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _blank, (type(self),), vars(self)
+        return copyreg.__newobj__, (type(self),), vars(self)  # type: ignore[attr-defined]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        pyspiel.Bot.__init__(self)  # the C++ half, which cannot be pickled and holds nothing
+        vars(self).update(state)
 
     def restart_at(self, state: Any) -> None:
         """Start from any state. The bot keeps nothing about a game, so there is nothing to do."""
 
 
-def _blank(kind: type[OpenSpielBot]) -> OpenSpielBot:
-    """A bot with only its C++ half, which cannot be pickled and holds nothing."""
-    bot: OpenSpielBot = pyspiel.Bot.__new__(kind)
-    pyspiel.Bot.__init__(bot)
-    return bot
+_blank = OpenSpielBot.__new__
+"""Stored pickles name it."""
 
 
 def _policy(state: Any, candidates: list[int]) -> list[tuple[int, float]]:

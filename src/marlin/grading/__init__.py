@@ -30,6 +30,7 @@ from marlin.grading.suite import generate_suite
 from marlin.notation.stated import options_of
 from marlin.position import Position
 from marlin.solver import Solver
+from marlin.system.public import publish
 
 __all__ = [
     "Answer",
@@ -187,3 +188,6 @@ def _grade_agent(
     report.kaggle_warnings, report.split = agent.kaggle_warnings(), positions.split
     report.games = tuple(positions.games[rows].tolist())
     return report
+
+
+publish(__name__)

@@ -23,8 +23,10 @@ from marlin.position import Position
 from marlin.runner.workers import Workers
 from marlin.solver import Solver
 from marlin.system.clock import require_time_limit
+from marlin.system.public import publish
 
 __all__ = ["Game", "Match", "Sprt", "play_match"]
+publish(__name__, Game, Match, Sprt)
 
 GAMES, SPRT_GAMES, MAX_GAMES = 100, 100_000, 1_000_000
 OPENING_PLIES = 4

@@ -13,7 +13,7 @@ _HOMES = {
     **dict.fromkeys(("Reading", "BoardReading", "read_position"), "marlin.reading"),
 }
 
-__all__ = ["LAYOUTS", "MAX_BYTES", "MAX_NESTING", "MAX_TEXT", "Reading", "read_position"]
+__all__ = ["LAYOUTS", "MAX_BYTES", "MAX_NESTING", "MAX_TEXT", "BoardReading", "Reading", "read_position"]
 
 
 def __getattr__(name: str) -> Any:

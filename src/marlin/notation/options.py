@@ -11,7 +11,7 @@ class Turn(NamedTuple):
     field: str
     value: str
     kind: str = "moves"
-    """``moves``, ``moved`` last, ``began``, or ``vague`` for a field such as ``player``, which may be anything."""
+    """``moves``, ``moved`` last, ``began``, or ``vague`` for a field that may mean anything."""
 
     def __str__(self) -> str:
         return f"The input says that {self.field} is {self.value!r}"

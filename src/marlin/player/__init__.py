@@ -64,9 +64,12 @@ class Player:
         require_time_limit(time_limit)
         self.level = int(level)
         self.time_limit = time_limit
-        self._habits = _HABITS[self.level - 1]
         self._solver = Solver() if solver is None else solver
         self._seeds = Random(seed)
+
+    @property
+    def _habits(self) -> _Habits:
+        return _HABITS[self.level - 1]
 
     @property
     def searches(self) -> bool:

@@ -20,10 +20,12 @@ from marlin.review.report import (
 from marlin.review.results import Result
 from marlin.review.searches import Searches
 from marlin.solver import OnProgress, Solver, StopSignal
+from marlin.system.public import publish
 
 __all__ = [
     "Advice",
     "Destination",
+    "EstimatedMove",
     "Reason",
     "Result",
     "Review",
@@ -103,3 +105,6 @@ def _verdict(position: Position, column: int, columns: tuple[Bounds | None, ...]
         if best == (0, 0):
             return "lost the draw"
     return "not proven"
+
+
+publish(__name__)

@@ -22,6 +22,7 @@ from marlin.notation.recover import recover
 from marlin.notation.survey import Parsed, Survey, attempt
 from marlin.position import Position
 from marlin.solver.many import run_routine, score_words
+from marlin.system.public import publish
 
 if TYPE_CHECKING:
     from marlin.solver import Solver
@@ -39,6 +40,9 @@ class Labels(NamedTuple):
     """Shape (n,): the score for the side to move."""
     scores: np.ma.MaskedArray[Any, Any]
     """Shape (n, width): the score of each move. Full columns are masked."""
+
+
+publish("marlin", Labels)
 
 
 def label_boards(

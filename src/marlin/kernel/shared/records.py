@@ -29,7 +29,7 @@ def bucket_words(geometry: Geometry) -> int:
 
 def in_words(*fields: tuple[str, Any]) -> list[tuple[str, Any]]:
     """A record's fields, with a whole word for each pointer. WebAssembly's are only the low half of one."""
-    padded = []
+    padded: list[tuple[str, Any]] = []
     for name, type_ in fields:
         padded += [(name, type_), (f"_{name}", c_int32)] if sizeof(type_) % 8 else [(name, type_)]
     return padded
