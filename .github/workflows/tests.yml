@@ -26,7 +26,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python tasks.py run
-      - run: python tasks.py test -m "not kaggle and not slow"
+      - run: python tasks.py test -m "not (kaggle or slow or wasm or site)"
         env:
           # With CI=true a browser test fails if it finds no Chromium, which only one runner has.
           CI: ${{ matrix.os == 'ubuntu-latest' }}

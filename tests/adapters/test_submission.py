@@ -85,6 +85,7 @@ def test_an_archive_plays_only_its_own_line_length(tmp_path):
 
 
 @pytest.mark.usefixtures("native")
+@pytest.mark.slow
 def test_the_archive_needs_no_compiler_for_a_move_that_it_cannot_prove(tmp_path):
     with tarfile.open(
         fileobj=io.BytesIO(exported(Settings(table_mb=8, size=geometry_of(connect=5))))

@@ -51,6 +51,7 @@ def test_of_two_first_runs_at_once_one_compiles_then_a_warm_start(tmp_path):
     assert not compiled(start(tmp_path))
 
 
+@pytest.mark.slow
 def test_a_generic_processor_and_nowhere_to_write(tmp_path):
     (tmp_path / "file").touch()  # No folder can be made under a file, even by root.
     assert compiled(start(tmp_path / "file" / "cache", MARLIN_CPU="generic"))

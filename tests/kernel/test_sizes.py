@@ -14,11 +14,11 @@ SLOW = pytest.mark.slow
 @pytest.mark.parametrize(
     ("width", "height"),
     [
-        (7, 8),  # 63 bits
-        (8, 7),  # 64 bits, and a column is a byte
-        (5, 12),  # 65 bits
+        pytest.param(7, 8, marks=SLOW),  # 63 bits
+        pytest.param(8, 7, marks=SLOW),  # 64 bits, and a column is a byte
+        pytest.param(5, 12, marks=SLOW),  # 65 bits
         (9, 7),  # 72 bits, odd height, over 8 wide
-        (8, 15),  # 128 bits
+        pytest.param(8, 15, marks=SLOW),  # 128 bits
         (10, 4),  # letters for columns
         pytest.param(4, 15, marks=SLOW),  # 64 bits
         pytest.param(9, 6, marks=SLOW),  # 63 bits, over 8 wide
@@ -54,18 +54,19 @@ def test_every_position_of_a_small_board(width, height):
 
 
 # John Tromp's and Christophe Steininger's results: the move on which the game is won, or None for a draw.
-MORE_PUBLISHED = [(6, 4, 24), (6, 5, None), (6, 6, 36), (8, 4, 32)]
+MORE_PUBLISHED = [(6, 4, 24), (6, 5, None), (6, 6, 36), (8, 4, 32), (8, 5, 39)]
 
 
 @pytest.mark.parametrize(
     ("width", "height", "move"),
-    [(4, 4, None), (5, 4, None), (8, 5, 39), *(pytest.param(*case, marks=SLOW) for case in MORE_PUBLISHED)],
+    [(4, 4, None), (5, 4, None), *(pytest.param(*case, marks=SLOW) for case in MORE_PUBLISHED)],
 )
 def test_published_results_for_the_empty_board(width, height, move):
     score = Solver().solve(Position("", width, height))
     assert (last_move(score, width * height, 0) if score else None) == move
 
 
+@SLOW
 def test_a_win_at_once_in_the_top_bits():
     position = Position("44444442222222655656666646552711111137735771", 7, 8)
     assert Solver().solve(position) == Solver().solve_many([position])[0] == 6

@@ -134,7 +134,7 @@ def test_the_empty_board(text):
         ("...X...\n...O...\n.......\n...X...\n...O...", "d4 is floating"),
         ("...X...\n" + EMPTY_ROW * 5 + "1234567", "d6 is floating"),
         ("..XXXO.", "3 of X and 1 of O"),
-        ("...X...\n...O...\nX to move", "cannot arise"),
+        ("...O...\n...X...\n...X...\n...O...\nX to move", "cannot arise"),
         ("OOOO...\nXXXX...", "Both players"),
         ("OOO....\nXXXX..O\nX to move", "X has four in a row, but by the disc count O moved last"),
         ("OXO....\nXOOO..O\nXXXX..X", "No last move explains"),

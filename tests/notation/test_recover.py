@@ -23,17 +23,18 @@ def is_accepted(board, height):
     return True
 
 
-def test_exactly_the_reachable_boards_are_accepted():
-    """Every 4x4 board of up to eight discs, against the boards that the oracle reaches by playing."""
+@pytest.mark.parametrize("discs", [5, pytest.param(8, marks=pytest.mark.slow)])
+def test_exactly_the_reachable_boards_are_accepted(discs):
+    """Every 4x4 board of up to so many discs, against the boards that the oracle reaches by playing."""
     reachable, frontier = {((),) * 4}, {((),) * 4}
-    for ply in range(8):
+    for ply in range(discs):
         moves = [(board, column) for board in frontier for column in range(4) if len(board[column]) < 4]
         children = [(oracle.drop(*move, 1 + ply % 2), oracle.wins(*move, 1 + ply % 2)) for move in moves]
         reachable |= {child for child, _ in children}
         frontier = {child for child, won in children if not won}
     stacks = [list(product((1, 2), repeat=height)) for height in range(5)]
     for heights in product(range(5), repeat=4):
-        if sum(heights) <= 8:
+        if sum(heights) <= discs:
             for board in product(*(stacks[height] for height in heights)):
                 assert is_accepted(board, 4) == (board in reachable), board
 

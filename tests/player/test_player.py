@@ -170,7 +170,7 @@ def test_on_a_large_board_a_higher_level_leaves_more_to_the_judgement(monkeypatc
     # Here no horizon past 6 moves is within reach, whatever the speed of the machine.
     monkeypatch.setattr(
         "marlin.player.search.score_within",
-        lambda _, position, window, *rest: Bounds(-30, window.lower if window.lower >= 26 else 30),
+        lambda _, position, window, **limits: Bounds(-30, window.lower if window.lower >= 26 else 30),
     )
     monkeypatch.setattr(
         solver, "best_move", lambda *_, **__: asked.append(level) or Choice(4, False, -9, 9, 0)

@@ -183,7 +183,7 @@ def test_book(tmp_path):
         assert int(score) == oracle.score(moves.strip("-"), 4, 4)
     assert output("book", "export", "--depth", 0) == "- 1\n"
     assert {"Size: 4x4", "Depth: 5", "Unknown: 0"} <= set(output("book", "info", *WITH_BOOK).splitlines())
-    assert "OK" in output("book", "verify", *WITH_BOOK, "--sample", 20, "--seed", 1, *UNAIDED)
+    assert "OK" in output("book", "verify", *WITH_BOOK, "--sample", 20, "--seed", 1, *UNAIDED[1:])
 
 
 @pytest.mark.slow

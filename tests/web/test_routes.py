@@ -107,7 +107,8 @@ def test_review_scores_each_move(api):
     review = answer(api, "/api/review", pos=game, size="5x4")
     assert (review["proven"], len(review["moves"])) == (True, 16)
     library = review_game(Position(game, 5, 4), Solver(threads=1, table_mb=8)).to_dict()
-    assert review == library and any(move["leads_to"] for move in review["moves"])
+    assert review == library
+    assert answer(api, "/api/review", pos="4334", start=3)["moves"][0]["leads_to"]["cells"] == ["e3"]
     for ply, move in list(enumerate(review["moves"]))[10:]:
         assert move["score"] == oracle.scores(game[:ply], 5, 4)[int(game[ply]) - 1]
         assert move["best_score"] == oracle.score(game[:ply], 5, 4)

@@ -73,6 +73,7 @@ def test_rules_that_cannot_be_played_are_refused(api, query, cause):
         ({"text": "http://localhost/?pos=44"}, Rules()),
         ({"text": "http://localhost/?pos=44&size=5x4&connect=3", "default_connect": 5}, THREE),
         ({"text": '{"moves": "44", "size": "9x6", "connect": 5}'}, Rules(9, 6, 5)),
+        ({"text": '{"moves": "44", "size": "7x6"}'}, Rules()),
     ],
 )
 def test_a_text_is_read_under_its_own_rules_or_else_the_default(api, given, rules):

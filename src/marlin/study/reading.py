@@ -1,5 +1,6 @@
 """The position in a pasted text. An `AmbiguousError` has the readings for the page to offer."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,11 +13,14 @@ from marlin.notation.moves import is_link
 from marlin.notation.stated import Stated, options_of
 from marlin.reading import Reading, reading_of
 
+_SIZED = re.compile(r'"size"\s*:\s*"\d+x\d+"')
+
 
 def read(given: Mapping[str, Any], home: Geometry, *, game: bool = False) -> Reading:
     """The position in the ``text`` of a request. With `game`, a link gives the main line that it holds.
 
-    Each rule is the one demanded, or else the text's own, or else the default. A link has no default.
+    Each rule is the one demanded, or else the text's own, or else the default. A link has no default,
+    nor has an object with a ``size``: Marlin writes both without the rules that are standard.
     """
     try:
         found, notes = _read(given, home)
@@ -48,7 +52,7 @@ def _read(given: Mapping[str, Any], home: Geometry) -> tuple[Game, tuple[str, ..
     def under(defaults: dict[str, Any]) -> tuple[Game, tuple[str, ...]]:
         return read_one(given["text"], options_of(**defaults | demanded))
 
-    if is_link(given["text"].strip()):
+    if is_link(given["text"].strip()) or _SIZED.search(given["text"]):
         return under({})
     try:
         return under(size | variant)
