@@ -9,6 +9,7 @@ from benchmarks.timing import duration, print_row
 from marlin import Position, Solver
 from marlin.frontier.solving.checkpoint import Memory
 from marlin.frontier.solving.job import Order, Result
+from marlin.frontier.solving.record import Run
 from marlin.frontier.solving.run import LongSolve
 from marlin.frontier.solving.scheduler import Budgets
 from marlin.game.geometry import Geometry, parse_rules
@@ -78,7 +79,9 @@ def crews(rules: str, sizes: tuple[int, ...], budget: int, latency: int) -> None
     for workers in sizes:
         memory, started = Memory(empty), time.process_time()
         crew = SimulatedCrew(geometry, workers, max(64 // workers, 2), latency)
-        LongSolve(memory, crew, Budgets(budget, budget), clock=int).settle(memory.root, ANY_SCORE)
+        LongSolve(memory, crew, Run(None, "simulated"), Budgets(budget, budget), clock=int).settle(
+            memory.root, ANY_SCORE
+        )
         if memory.root.bounds != (score, score):
             raise click.ClickException(f"{workers} workers give {memory.root.bounds}, not {score}")
         speed, busy = plain.nodes / crew.clock, crew.working / crew.clock / workers

@@ -246,8 +246,6 @@ REFUSALS = {
     "column that does not exist": file("size 7x6\nmoves -\noutcome win", b"h"),
     "does not exist": file("size 7x6\nmoves -\noutcome win", b"(" * 100_000),
     "full column": file("size 12x9\nmoves -\noutcome win", b"a" * 100_000),
-    "too many moves": file(letters=bytes(checker.MAX_POSITIONS + 1)),
-    "file is too large": file() + bytes(checker.MAX_BYTES),
     "goes on after its end": file() + b"\n",
     "damaged": file()[:-1] + b"?",
 }
@@ -258,6 +256,14 @@ def test_a_refusal_names_its_cause(cause):
     assert check(file())[0].outcome == "win"
     with pytest.raises(InvalidProof, match=cause):
         check(REFUSALS[cause])
+
+
+def test_the_bytes_and_the_moves_of_a_file_are_limited(monkeypatch):
+    with pytest.raises(InvalidProof, match="file is too large"):
+        check(file() + bytes(checker.MAX_BYTES))
+    monkeypatch.setattr(checker, "MAX_POSITIONS", 1000)
+    with pytest.raises(InvalidProof, match="too many moves"):
+        check(file(letters=bytes(1001)))
 
 
 def test_the_positions_of_a_strategy_are_limited(monkeypatch):

@@ -1,3 +1,4 @@
+import json
 import re
 import time
 
@@ -5,6 +6,7 @@ import oracle
 import pytest
 from running import PATIENCE, UNAIDED, interrupt, marlin, not_on_windows, on_pipes, on_terminal
 
+from marlin import __version__
 from marlin.frontier.solving.checkpoint import FILE_NAME
 
 
@@ -43,23 +45,36 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
 def test_ctrl_c_keeps_the_work_and_a_log_gets_plain_lines(tmp_path):
     command = ["solve", "", "--size", "9x7", *UNAIDED, "--checkpoint", str(tmp_path)]
     with on_pipes(*command) as running:
-        while not (line := running.process.stderr.readline()).startswith(b"Score") or b"left" not in line:
+        while not (line := running.process.stderr.readline()).count(b"Score"):
             assert line
         assert "Another process is running this job" in marlin(*command).err
+        wait_for_work(tmp_path)
+        assert "State: running" in marlin("solve", "--checkpoint", tmp_path, "--status").out
         interrupt(running.process)
         rest = running.process.stderr.read().decode()
         assert running.process.wait() == 130
     pattern = (
-        r"Score -\d+\.\.\d+, about \d+% done, about [\d,]+ \w+ left, [\d,]+ nodes in [\d:]+, 1 thread\s+"
+        r"\d{4}-\d\d-\d\dT\S+ Score -\d+\.\.\d+, [\d,]+ nodes in [\d:]+, "
+        r"[\d.]+ million a second on 1 thread, table \d+% full\s+"
     )
     assert re.fullmatch(pattern, line.decode())
     assert rest.splitlines()[-1] == "Interrupted: the finished tasks are kept; the same command resumes"
+    before = {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in tmp_path.iterdir()}
+    status = json.loads(marlin("solve", "--checkpoint", tmp_path, "--status", "--json").out)
+    assert (status["size"], status["running"], status["proven"], status["score"]) == (
+        "9x7",
+        False,
+        False,
+        None,
+    )
+    assert status["nodes"] > 0 < status["cpu_seconds"]
+    assert before == {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in tmp_path.iterdir()}
 
 
 @not_on_windows("pseudo-terminals")
 def test_a_terminal_gets_a_bar(tmp_path):
     with on_terminal("solve", "", "--size", "9x7", *UNAIDED, "--checkpoint", str(tmp_path)) as terminal:
-        assert "%" in terminal.until(" nodes in ")
+        assert "Score" in terminal.until(" nodes in ")
 
 
 @pytest.mark.parametrize(
@@ -71,6 +86,7 @@ def test_a_terminal_gets_a_bar(tmp_path):
         (["44", "--checkpoint", "file"], "is a file, not a folder"),
         (["44", "--checkpoint", ""], "needs the name of a folder"),
         (["44", "--scheduler", "unused"], "--scheduler needs --checkpoint"),
+        (["--checkpoint", "new", "--status"], "There is no checkpoint in new"),
     ],
 )
 def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, arguments, cause):
@@ -79,3 +95,57 @@ def test_a_mistake_is_one_line_and_writes_nothing(tmp_path, arguments, cause):
     assert (result.status, len(result.err.splitlines())) == (1, 1)
     assert cause in result.err
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.parametrize("checkpointed", [False, True])
+def test_the_record_says_what_was_proven_and_by_what(tmp_path, checkpointed):
+    """The empty 5x4 board is a draw (Tromp)."""
+    options = ["--size", "5x4", "--threads", "2", "--table-mb", "3"] + [
+        "--checkpoint",
+        tmp_path,
+    ] * checkpointed
+    record = json.loads(marlin("solve", "", "--json", *options).out)
+    expected = {"moves": "", "size": "5x4", "result": "Draw", "score": 0, "bounds": [0, 0], "proven": True}
+    assert expected.items() <= record.items() and record["nodes"] > 0 < record["cpu_seconds"]
+    (run,) = record["runs"]
+    signature = int(marlin("bench", "--size", "5x4").out.split()[-1])
+    assert [run[name] for name in ("version", "signature", "threads", "table_mb")] == [
+        __version__,
+        signature,
+        2,
+        3,
+    ]
+    record = json.loads(marlin("solve", "33152412", "--json", "--all", *options).out)
+    assert record["columns"] == [None if s is None else [s, s] for s in oracle.scores("33152412", 5, 4)]
+
+
+def test_a_record_out_of_time_is_not_proven():
+    result = marlin("solve", "", "--size", "9x7", "--json", "--time-limit", "0")
+    record = json.loads(result.out)
+    assert (result.status, record["proven"], record["score"], record["outcome"]) == (1, False, None, None)
+
+
+def test_a_folder_knows_its_rules_and_serves_every_command(tmp_path):
+    def run(*arguments):
+        result = marlin(*arguments, "--checkpoint", "work", cwd=tmp_path)
+        assert result.status == 0, result.err
+        return result
+
+    rules = (5, 4, 4, True)
+    first = run("solve", "331524", "--all", "--size", "5x4", "--cylinder")
+    assert re.search(r"Column \d: score", first.err)
+    result = run("analyze", "3315241", "--json")
+    found = json.loads(result.out)
+    assert tuple(found["scores"]) == oracle.scores("3315241", *rules) and "5x4 cylinder" in result.err
+    assert found["best_line"][0] in found["best_moves"] and found["why"]["column"] in found["best_moves"]
+    assert "33152412 on 5x4 cylinder" in run("prove", "33152412", "-o", "proof").out
+    status = json.loads(run("solve", "--status", "--json").out)
+    assert (status["moves"], status["cylinder"], status["score"]) == (
+        "331524",
+        True,
+        oracle.score("331524", *rules),
+    )
+    assert (
+        "is for 5x4 cylinder, not 7x6"
+        in marlin("solve", "331524", "--size", "7x6", "--checkpoint", tmp_path / "work").err
+    )

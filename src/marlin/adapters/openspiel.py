@@ -67,7 +67,7 @@ class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         pyspiel.Bot.__init__(self)  # the C++ half, which cannot be pickled and holds nothing
-        vars(self).update(state)
+        self.__dict__.update(state)
 
     def restart_at(self, state: Any) -> None:
         """Start from any state. The bot keeps nothing about a game, so there is nothing to do."""

@@ -14,8 +14,8 @@ from typing import NamedTuple
 MAGIC = "marlin-proof"
 RULES = {1: rb"size (\d\d?)x(\d\d?)()()", 2: rb"rules (\d\d?)x(\d\d?)(?: connect-(\d))?( cylinder)?"}
 LETTERS = "abcdefghijkl"
-MAX_BYTES = 8 * 2**20
-MAX_POSITIONS = 8_000_000
+MAX_BYTES = 64 * 2**20
+MAX_POSITIONS = 100_000_000
 
 
 class InvalidProof(ValueError):

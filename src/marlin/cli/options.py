@@ -17,8 +17,10 @@ from typing import Any
 
 import click
 
+from marlin.cli.failures import warn
 from marlin.cli.reading import read_argument, reading_for
 from marlin.game.geometry import MAX_CONNECT, MIN_CONNECT, parse_size
+from marlin.game.rules import Rules
 from marlin.notation.options import Options
 from marlin.solver import MAX_THREADS
 from marlin.solver.settings import Settings
@@ -72,11 +74,24 @@ def rules_options(
 
 
 def _rules_asked() -> Settings:
-    """What the running command's `rules_options` say, if it has them."""
+    """What the running command's `rules_options` say, if it has them. With none, its checkpoint says."""
     given = click.get_current_context().params
+    if given.get("checkpoint") and not any(map(given.get, ("size", "connect", "cylinder", "status"))):
+        given |= _rules_in(given["checkpoint"])
     size, connect, cylinder = given.get("size"), given.get("connect"), given.get("cylinder") or None
     geometry = None if size is None else parse_size(size, connect or 4, bool(cylinder))
     return Settings(size=geometry, connect=connect, cylinder=cylinder)
+
+
+def _rules_in(folder: str) -> dict[str, Any]:
+    from pathlib import Path
+
+    from marlin.frontier.solving.checkpoint import position_in
+
+    if (position := position_in(Path(folder))) is None or position.rules == Rules():
+        return {}
+    warn(f"Note: The rules are those of the checkpoint: {position.rules}")
+    return position.rules.as_dict()
 
 
 def solver_options(command: Command) -> Command:

@@ -4,24 +4,37 @@ import sys
 import time
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from marlin.cli.entries import Entry, read_entries
 from marlin.cli.failures import FAILED, warn
 from marlin.cli.progress import SearchProgress
 from marlin.cli.reading import reading_for
-from marlin.errors import InputError, MarlinError, SearchStopped
+from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import parse_size
+from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds, sign
 from marlin.notation.options import Options
-from marlin.position import Position
-from marlin.solver import Solver
+from marlin.position import Position, bitboards
+from marlin.solver import Solver, moves_within, score_within
+from marlin.solver.narrowing import settled
 from marlin.solver.settings import Settings
+
+if TYPE_CHECKING:
+    from marlin.frontier.solving.record import Run
 
 FULL_COLUMN = -1000
 """What the clients of Pascal Pons's solver expect for a full column."""
 
 _FLAGS = {"-w": "weak", "--weak": "weak", "-a": "every_column", "--all": "every_column", "--stats": "stats"}
 _COUNTS = {"--threads": "threads", "--table-mb": "table_mb"}
+
+
+class _Found(NamedTuple):
+    asked: tuple[Bounds | None, ...]
+    """Of the position, or of each column."""
+    nodes: int
+    seconds: float
+    runs: "list[Run]"
 
 
 class SolveJob(NamedTuple):
@@ -36,66 +49,70 @@ class SolveJob(NamedTuple):
     time_limit: float | None = None
     checkpoint: str | None = None
     scheduler: str | None = None
+    as_json: bool = False
 
     def run(self) -> int:
         """Print a line for each position, and return the exit status."""
-        solver, progress, status = self.settings.solver(), SearchProgress(), 0
+        solver, status = self.settings.solver(), 0
         entries = read_entries(self.arguments or ["-"], self.reading, blank_is_board=self.checkpoint is None)
-        if self.checkpoint is not None:
-            entries = _only_one(entries)
-        elif self.scheduler is not None:
-            raise InputError("--scheduler needs --checkpoint DIR, where the workers' results are kept")
-        for place, entry in entries:
-            answer = self._answer(solver, entry, progress) if isinstance(entry, Position) else entry
-            if not isinstance(answer, str):
-                warn(f"Error: {place}: {answer}")
-                answer, status = "", FAILED
-            sys.stdout.write(answer + "\n")
+        for place, entry in entries if self.checkpoint is None else _only_one(entries):
+            line, error = self._answer(solver, entry) if isinstance(entry, Position) else ("", entry)
+            if error:
+                warn(f"Error: {place}: {error}")
+                status = FAILED
+            sys.stdout.write(line + "\n")
             sys.stdout.flush()
         return status
 
-    def _answer(self, solver: Solver, position: Position, progress: SearchProgress) -> str | MarlinError:
-        if self.checkpoint is not None:
-            return self._long_answer(position, self.checkpoint)
-        if self.stats:
+    @property
+    def _window(self) -> Bounds:
+        return ANY_OUTCOME if self.weak else ANY_SCORE
+
+    def _answer(self, solver: Solver, position: Position) -> tuple[str, str | None]:
+        """A position's line, and what keeps it from being proven."""
+        found = self._search(solver, position) if self.checkpoint is None else self._long_search(position)
+        legal = [each for each in found.asked if each]
+        bounds, error = Bounds(*map(max, zip(*legal, strict=True))), None
+        if not all(settled(each, self._window) for each in legal):
+            error = str(SearchStopped(*bounds)) + ". The same command resumes" * bool(self.checkpoint)
+        if self.as_json:
+            import json
+
+            from marlin.frontier.solving.record import record_of
+
+            columns = found.asked if self.every_column else None
+            return json.dumps(record_of(position, bounds, columns, not error, found.runs)), error
+        scores = (FULL_COLUMN if b is None else sign(sum(b)) if self.weak else b.lower for b in found.asked)
+        stats = (found.nodes, round(found.seconds * 1e6)) if self.stats else ()
+        return "" if error else " ".join(map(str, (position.moves, *scores, *stats))), error
+
+    def _search(self, solver: Solver, position: Position) -> _Found:
+        if self.stats or self.as_json:
             solver.load(*position.rules, estimates=False)
-        nodes, started = solver.nodes, time.perf_counter()
-        try:
-            with progress:
-                scores = self._scores(solver, position, progress)
-        except SearchStopped as stopped:
-            return stopped
-        if self.stats:
-            microseconds = round((time.perf_counter() - started) * 1e6)
-            scores += f" {solver.nodes - nodes} {microseconds}"
-        return f"{position.moves} {scores}"
+        runs = []
+        if self.as_json:
+            from marlin.frontier.solving.record import Run
 
-    def _scores(self, solver: Solver, position: Position, progress: SearchProgress) -> str:
-        if not self.every_column:
-            return str(solver.solve(position, weak=self.weak, time_limit=self.time_limit, progress=progress))
-        analysis = solver.analyze(position, weak=self.weak, time_limit=self.time_limit, progress=progress)
-        return _spaced(analysis.scores)
+            runs = [Run.begin(bitboards(position)[0], self.settings.table_mb)]
+        nodes, started, cpu = solver.nodes, time.perf_counter(), time.process_time()
+        with SearchProgress() as progress:
+            limits = self._window, self.time_limit, progress, None
+            search = moves_within if self.every_column else lambda *given: (score_within(*given),)
+            asked = search(solver, position, *limits)
+        found = _Found(asked, solver.nodes - nodes, time.perf_counter() - started, runs)
+        for run in runs:
+            run.threads, run.nodes, run.seconds = solver.threads, found.nodes, found.seconds
+            run.cpu_seconds = time.process_time() - cpu
+        return found
 
-    def _long_answer(self, position: Position, folder: str) -> str | MarlinError:
-        from pathlib import Path
+    def _long_search(self, position: Position) -> _Found:
+        from marlin.cli.long_solves import SolveProgress, opened
 
-        from marlin.cli.jobs import SolveProgress
-        from marlin.frontier.solving.request import Request
-
-        if not folder:
-            raise InputError("--checkpoint needs the name of a folder")
-        options = self.scheduler, self.weak, self.every_column, self.time_limit
-        try:
-            with SolveProgress() as progress:
-                answer = Request(position, Path(folder), self.settings, *options).run(warn, progress)
-        except SearchStopped as stopped:
-            return MarlinError(f"{stopped}. The same command resumes")
-        stats = f" {answer.nodes} {round(answer.seconds * 1e6)}" if self.stats else ""
-        return f"{position.moves} {_spaced(answer.scores)}{stats}"
-
-
-def _spaced(scores: tuple[int | None, ...]) -> str:
-    return " ".join(str(FULL_COLUMN if score is None else score) for score in scores)
+        options = self.settings, self.checkpoint or "", self.scheduler, self.time_limit
+        with SolveProgress(position) as progress, opened(position, *options, progress) as kept:
+            asked = position, self._window
+            found = kept.move_bounds(*asked) if self.every_column else (kept.bounds(*asked),)
+        return _Found(found, kept.checkpoint.nodes, kept.checkpoint.seconds, kept.checkpoint.runs)
 
 
 def _only_one(entries: Iterator[Entry]) -> Iterator[Entry]:

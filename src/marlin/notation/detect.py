@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from math import inf
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 from marlin.errors import AmbiguousError, InputError
 from marlin.game.geometry import MAX_BITS, MIN_SIDE
@@ -249,7 +249,8 @@ def _parse_list(shape: tuple[int, ...], values: list[Any], options: Options) -> 
     if is_array or (_is_flat_board(values, options) if len(shape) == 1 else options.symbols):
         return parse_array(shape, values, options)
     for value in values:
-        if not (value is None or isinstance(value, str) or (isinstance(value, Real) and abs(value) < 100)):
+        small = isinstance(value, Real) and abs(cast(float, value)) < 100
+        if not (value is None or isinstance(value, str) or small):
             raise InputError(f"The list holds {quote(value)}, which is neither a move nor a cell")
     symbols = list(map(symbol_of, values))
     if len(shape) == 2:

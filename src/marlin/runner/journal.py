@@ -17,7 +17,7 @@ from typing import BinaryIO
 from zlib import crc32
 
 from marlin.errors import InputError
-from marlin.system.locks import Lease
+from marlin.system.locks import Lease, is_beating
 from marlin.system.writing import check_output, clear_scratch, saving, writing_to
 
 MAGIC = b"MARLIN JOURNAL 1\n"
@@ -183,6 +183,19 @@ def read_journal(path: Path, job: str) -> Iterator[bytes]:
         if file.read(len(head)) != head:
             raise InputError(f"{path} holds no work of this job ({job})")
         yield from filter(None, _records(file))
+
+
+def job_in(path: Path) -> str | None:
+    """The job that a journal names, if the file is one."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return _job_of(file)
+
+
+def is_in_use(path: Path) -> bool:
+    """Whether a living process holds a journal."""
+    return is_beating(f"{path}.lock")
 
 
 def journal_path(output: Path) -> Path:

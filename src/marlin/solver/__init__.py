@@ -99,8 +99,7 @@ class Solver:
     ) -> int:
         """The score for the side to move; with `weak`, its sign. Raises `SearchStopped` if cut short."""
         window = ANY_OUTCOME if weak else ANY_SCORE
-        with self._watch(time_limit, stop) as watch:
-            bounds = self._narrowing(position, watch, progress).prove_score(window)
+        bounds = score_within(self, position, window, time_limit, progress, stop)
         if not settled(bounds, window):
             raise SearchStopped(*bounds)
         return _value(bounds, weak)
@@ -296,6 +295,21 @@ def score_within(
     """Bounds on a position's score that are exact or past an end of `window`, time allowing."""
     with solver._watch(time_limit, stop) as watch:
         return solver._narrowing(position, watch, progress).prove_score(window)
+
+
+def moves_within(
+    solver: Solver,
+    position: Position,
+    window: Bounds,
+    time_limit: float | None,
+    progress: OnProgress,
+    stop: StopSignal | None,
+) -> tuple[Bounds | None, ...]:
+    """The same for each column in turn, with None for a full one."""
+    with solver._watch(time_limit, stop) as watch:
+        narrowing = solver._narrowing(position, watch, progress)
+        narrowing.prove_moves(window, hurried=False)
+    return narrowing.columns
 
 
 def can_estimate(solver: Solver, position: Position) -> bool:

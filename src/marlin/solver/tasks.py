@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable
+from threading import Event
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -31,6 +32,7 @@ _SPLIT_SHARE = 4
 """A position is split if it had taken this fraction of the nodes of a task that was cut short."""
 _GLANCE_SHARE = 4096
 """Each of its moves gets this fraction first, so that what the table knows does not become a task."""
+_OUTLINE_GLANCE = 1 << 12
 
 
 class Task(NamedTuple):
@@ -38,6 +40,21 @@ class Task(NamedTuple):
 
     board: Board
     known: Bounds
+    window: Bounds
+    budget: int
+
+
+class Outline(NamedTuple):
+    """Split a position for this probe, with only a glance at each move."""
+
+    board: Board
+    probe: int
+
+
+class Batch(NamedTuple):
+    """Close the bounds of many unfinished positions within a window, in turn, until `budget` is spent."""
+
+    boards: tuple[Board, ...]
     window: Bounds
     budget: int
 
@@ -80,6 +97,7 @@ class Searcher:
         self._geometry = geometry
         self._engine = Engine(geometry, table_mb)
         self._engine.prepare()
+        self.fill = self._engine.fill
 
     def learn(self, findings: Findings) -> None:
         """Put in the table what other searches have proven."""
@@ -93,9 +111,20 @@ class Searcher:
             self._engine.call("learn", state)
 
     def attempt(
-        self, task: Task, least_work: int, begun: Callable[[Callable[[], None]], None] = lambda stop: None
+        self,
+        task: Task | Outline | Batch,
+        least_work: int,
+        begun: Callable[[Callable[[], None]], None] = lambda stop: None,
     ) -> tuple[Report, Findings]:
-        """Run a task, and give its findings of `least_work` nodes or more. `begun` gets a way to stop it."""
+        """Run a task, and give its findings of `least_work` nodes or more. `begun` gets a way to stop it.
+
+        A batch's findings are those of the boards that it began, in their order, however cheap.
+        """
+        if isinstance(task, Batch):
+            return self._batch(task, begun)
+        if isinstance(task, Outline):
+            split, nodes = self._split(*task, {}, _OUTLINE_GLANCE)
+            return Report(task.board, ANY_SCORE, nodes, (split,)), findings_of([])
         job = job_for(task.board, task.known, task.window)
         begun(lambda: setattr(job, "stop", 1))
         recorded = min(least_work, max(task.budget // _SPLIT_SHARE, 1))
@@ -119,6 +148,17 @@ class Searcher:
             board = split.moves[0].board if split.moves[0].spent else None
         rows = rows[~unfinished & (rows[:, NODES] >= least_work)][::-1]
         return Report(task.board, bounds, nodes, tuple(splits)), _packed(rows, self._geometry)
+
+    def _batch(self, batch: Batch, begun: Callable[[Callable[[], None]], None]) -> tuple[Report, Findings]:
+        stop, proven, nodes = Event(), [], 0
+        begun(stop.set)
+        for board in batch.boards:
+            job = job_for(board, ANY_SCORE, batch.window)
+            spent = self._narrow(job, batch.budget)[0]
+            proven.append((board, Bounds(*job.bounds), spent))
+            if (nodes := nodes + spent) >= batch.budget or stop.is_set():
+                break
+        return Report(batch.boards[0], ANY_SCORE, nodes), findings_of(proven)
 
     def _narrow(self, job: Job, budget: int, least_work: int = 1, rows: Any = ()) -> tuple[int, int, int]:
         """Search, and give the nodes, the last probe and how many of the rows are unused."""

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from contextlib import suppress
 
 # No `flock`, which the filesystems of clusters often lack. A holder touches its file at every beat.
@@ -67,3 +68,14 @@ class Lease:
     def release(self) -> None:
         """Let the next process have it."""
         self._lease.release()
+
+
+def is_beating(path: str) -> bool:
+    """Whether a lease's holder shows a sign of life. Only its file is read, and no clock compared with it."""
+    with suppress(FileNotFoundError):
+        before = os.lstat(path).st_mtime_ns
+        for _ in range(40):
+            time.sleep(_BEAT_SECONDS / 10)
+            if os.lstat(path).st_mtime_ns != before:
+                return True
+    return False

@@ -3,14 +3,18 @@
 import gc
 import random
 import weakref
+from contextlib import suppress
 
 import oracle
 import pytest
+from long_solves import opened
 from small_proofs import claim_of, outcome_of
 
 from marlin import MarlinError, Position, Rules, Solver
 from marlin.certificate.check import check
 from marlin.frontier.proving.run import Proving
+from marlin.frontier.proving.strategy import Strategy
+from marlin.frontier.solving.scheduler import Budgets
 from marlin.position import random_position
 
 OUTCOMES = ["loss", "draw", "win"]
@@ -99,6 +103,33 @@ def test_ponss_positions(name, public_data, solver):
 def test_the_file_does_not_depend_on_threads_or_table(solver):
     position = Position("", 5, 4)
     assert Proving(position, solver).run() == Proving(position, Solver(threads=3, table_mb=1)).run()
+
+
+@pytest.mark.parametrize("moves", ["", "31", "11"])
+def test_a_proof_that_is_stopped_at_every_level_resumes_to_the_same_file(
+    moves, solver, tmp_path, monkeypatch
+):
+    position, choose, calls = Position(moves, 5, 4), Strategy._choose, []
+    whole = Proving(position, solver).run()
+
+    def every_second_fails(*arguments):
+        calls.append(None)
+        if len(calls) % 2 == 0:
+            raise KeyboardInterrupt
+        return choose(*arguments)
+
+    monkeypatch.setattr(Strategy, "_choose", every_second_fails)
+    for runs in range(1, 30):  # noqa: B007
+        with suppress(KeyboardInterrupt), opened(position, tmp_path, 2, Budgets(200, 200)) as kept:
+            assert Proving(position, solver, kept=kept).run() == whole
+            break
+    assert 3 < runs < 29
+
+
+def test_a_cluster_makes_the_same_proof(solver, cluster, tmp_path):
+    position = Position("3315", 5, 4)
+    with opened(position, tmp_path, budgets=Budgets(500, 500), scheduler=cluster.address) as kept:
+        assert Proving(position, solver, kept=kept).run() == Proving(position, solver).run()
 
 
 @pytest.mark.parametrize("lie", [-1, 1])

@@ -2,24 +2,23 @@ import json
 import random
 from contextlib import closing
 
+import long_solves
 import oracle
 import pytest
 
 from marlin import InputError, KernelError, Position
 from marlin.frontier.solving.checkpoint import FILE_NAME, Checkpoint
-from marlin.frontier.solving.request import Request
 from marlin.frontier.solving.scheduler import Budgets
 from marlin.runner.journal import MAGIC, Journal, read_journal
-from marlin.solver.settings import Settings
 
 MOVES = "33152412"
 POSITION = Position(MOVES, 5, 4)
-HEADER = {"job": "solve", "version": 1, "rules": "5x4", "moves": MOVES}
+HEADER = {"job": "solve", "version": 2, "rules": "5x4", "moves": MOVES}
 
 
 def solve(folder, position=POSITION, notify=print, budget=1):
-    settings, budgets = Settings(1, 2), Budgets(budget, budget)
-    return Request(position, folder, settings, every_column=True, budgets=budgets).run(notify).scores
+    budgets = Budgets(budget, budget)
+    return long_solves.solve(position, folder, every_column=True, budgets=budgets, notify=notify).scores
 
 
 def write(folder, header, *records):
@@ -35,7 +34,7 @@ def records_in(path):
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     """The journal of a finished solve, with a record for each task."""
-    monkeypatch.setattr(Checkpoint, "compact", lambda self, finished: None)
+    monkeypatch.setattr(Checkpoint, "compact", lambda self: None)
     solve(tmp_path)
     return tmp_path / FILE_NAME
 
@@ -67,8 +66,10 @@ def test_a_journal_that_is_cut_at_any_byte_resumes(path):
 @pytest.mark.parametrize(
     ("other", "cause"),
     [
-        (Position("", 5, 4), f"is for {MOVES}, not the empty board"),
-        (Position(MOVES[:-1], 5, 4), f"is for {MOVES}, not {MOVES[:-1]}"),
+        (Position("", 5, 4), f"is for {MOVES} and what follows, not the empty board"),
+        (Position(MOVES[:-1], 5, 4), f"is for {MOVES} and what follows, not {MOVES[:-1]}"),
+        (Position("33512412", 5, 4), "and what follows, not 33512412"),  # the same cells, in other colours
+        (Position("335124125", 5, 4), "and what follows, not 335124125"),
         (Position(MOVES), "is for 5x4, not 7x6"),
         (Position(MOVES, 5, 4, cylinder=True), "is for 5x4, not 5x4 cylinder"),
         (Position(MOVES, 5, 4, connect=5), "is for 5x4, not 5x4 connect-5"),
@@ -91,7 +92,7 @@ def test_another_move_order_or_the_mirror_image_needs_no_task(path, same):
 @pytest.mark.parametrize(
     ("header", "cause"),
     [
-        (json.dumps(HEADER | {"version": 2}), "has format 2, and this Marlin reads 1"),
+        (json.dumps(HEADER | {"version": 3}), "has format 3, and this Marlin reads up to 2"),
         ("book 7x6", "another kind of job"),
         ("[]", "another kind of job"),
         (json.dumps(HEADER), "a record that is not a solve's"),

@@ -5,17 +5,15 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from long_solves import solve
 
 from marlin import Position, Solver
 from marlin.frontier.solving.checkpoint import FILE_NAME, Checkpoint, Memory
-from marlin.frontier.solving.job import process_searcher
 from marlin.frontier.solving.library import Library
-from marlin.frontier.solving.request import Request
 from marlin.frontier.solving.scheduler import Budgets
 from marlin.game.score import ANY_SCORE, Bounds
 from marlin.position import bitboards
 from marlin.solver.many import score_boards
-from marlin.solver.settings import Settings
 from marlin.solver.tasks import Move, Report, Split, findings_of
 
 NONE = findings_of([])
@@ -50,7 +48,7 @@ def test_a_settled_node_is_published_with_its_bounds_and_no_more(replies, proven
     assert settles == [False] * (len(replies) - 1) + [True]
     (finding,) = memory.library.news("new table", 1)
     assert (finding["lower"], finding["upper"]) == proven
-    assert memory.nodes == 5000 * (1 + len(replies))
+    assert memory.root.spent == 5000 * (1 + len(replies))
 
 
 @pytest.mark.parametrize("begun_by", [None, "checkpoint-1.journal"])
@@ -65,13 +63,11 @@ def test_every_finding_in_a_checkpoint_holds(tmp_path, begun_by):
         with closing((kept := Checkpoint(tmp_path, position, pytest.fail)).journal):
             assert (kept.nodes, len(kept.library.news("new table", 1))) == STORED_WORK
         assert (tmp_path / FILE_NAME).read_bytes() == stored
-    process_searcher.cache_clear()
-    settings = Settings(2, 2, book=False)
-    answer = Request(position, tmp_path, settings, every_column=True, budgets=Budgets(5000, 5000)).run()
+    answer = solve(position, tmp_path, 2, every_column=True, budgets=Budgets(5000, 5000))
     assert answer.scores == judge.analyze(position).scores
     with closing((kept := Checkpoint(tmp_path, position, print)).journal):
         findings = kept.library.news("new table", 1)
-    assert len(findings) > 20
+    assert len(findings) > 20 and (kept.runs[0].version == "1.0.0") == bool(begun_by)
     assert (findings["lower"] < findings["upper"]).any()
     scores = score_boards(judge, kept.geometry, [board_of(key) for key in findings["key"][:, 0].tolist()])
     assert ((findings["lower"] <= scores) & (scores <= findings["upper"])).all()

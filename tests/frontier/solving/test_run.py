@@ -5,6 +5,7 @@ import oracle
 from marlin import Position
 from marlin.frontier.solving.checkpoint import Memory
 from marlin.frontier.solving.job import SearchTasks
+from marlin.frontier.solving.record import Run
 from marlin.frontier.solving.run import LongSolve
 from marlin.frontier.solving.scheduler import Budgets
 from marlin.game.score import ANY_SCORE
@@ -37,12 +38,12 @@ class HalfStuck:
 def test_a_slow_task_is_cut_short_and_a_stuck_one_goes_to_another_worker():
     memory, standings = Memory(Position("33152412", 5, 4)), []
     crew = HalfStuck(SearchTasks(memory.geometry, 2))
-    memory.seconds, clock = 1000, count(10**6).__next__
-    solve = LongSolve(memory, crew, Budgets(1, 1), time_limit=10**5, clock=clock)
+    memory.runs, clock = [Run(None, "earlier", seconds=1000)], count(10**6).__next__
+    solve = LongSolve(memory, crew, Run("now", "this"), Budgets(1, 1), time_limit=10**5, clock=clock)
     assert solve.settle(memory.root, ANY_SCORE, standings.append)
     score = oracle.score("33152412", 5, 4)
     assert memory.root.bounds == (score, score)
     assert crew.cancelled == {"stuck"}
     assert 1000 < memory.seconds < 1000 + clock() - 10**6  # this run's time is added to the earlier runs'
     assert standings
-    assert all(0 <= each.share < 1 and each.bounds.lower <= score <= each.bounds.upper for each in standings)
+    assert all(each.bounds.lower <= score <= each.bounds.upper for each in standings)

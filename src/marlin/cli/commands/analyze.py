@@ -1,10 +1,12 @@
 """``marlin analyze``."""
 
 import json
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import click
 
+from marlin.cli.jobs import checkpoint_option, require_checkpoint, scheduler_option
 from marlin.cli.options import SECONDS, position_argument, solver_options
 from marlin.cli.progress import SearchProgress
 from marlin.errors import SearchStopped
@@ -19,6 +21,9 @@ from marlin.review.searches import Searches
 from marlin.solver import Solver
 from marlin.solver.settings import Settings
 from marlin.system.clock import Clock
+
+_SECONDS_FOR_A_REASON = 3
+"""With a checkpoint. The searches for a reason are not kept, and on a large board might never end."""
 
 
 class Findings(NamedTuple):
@@ -40,9 +45,18 @@ class Findings(NamedTuple):
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--time-limit", type=SECONDS, help="Stop after so long, and show bounds and estimates.")
+@checkpoint_option
+@scheduler_option
 @position_argument()
 @solver_options
-def command(position: Position, as_json: bool, time_limit: float | None, settings: Settings) -> None:
+def command(
+    position: Position,
+    as_json: bool,
+    time_limit: float | None,
+    checkpoint: str | None,
+    scheduler: str | None,
+    settings: Settings,
+) -> None:
     """Prove the result of every move, and show the best line and why it is best.
 
     POS is a move list such as 4433, a grid, an array or a link. It may also be a file that holds
@@ -51,7 +65,11 @@ def command(position: Position, as_json: bool, time_limit: float | None, setting
     if position.is_over and not as_json:
         _show_board(position)
     require_unfinished(position)
-    findings = _analyze(position, settings.solver(), time_limit)
+    require_checkpoint(checkpoint, scheduler)
+    if checkpoint is None:
+        findings = _analyze(position, settings.solver(), time_limit)
+    else:
+        findings = _analyze_at_length(position, settings, checkpoint, scheduler, time_limit)
     if as_json:
         print(json.dumps(_to_dict(findings)))
     else:
@@ -79,6 +97,24 @@ def _analyze(position: Position, solver: Solver, time_limit: float | None) -> Fi
     with SearchProgress("Finding the reason") as progress:
         advice = advise(position, columns, Searches(solver, clock.time_limit, progress))
     return Findings(position, columns, guesses, line, nodes, advice)
+
+
+def _analyze_at_length(
+    position: Position, settings: Settings, folder: str, scheduler: str | None, time_limit: float | None
+) -> Findings:
+    from marlin.cli.long_solves import SolveProgress, opened
+
+    line, clock = None, Clock(time_limit)
+    with (
+        SolveProgress(position) as bar,
+        opened(position, settings, folder, scheduler, time_limit, bar) as kept,
+    ):
+        columns = kept.move_bounds(position)
+        with suppress(SearchStopped):
+            line = kept.best_line(position)
+    clock.end_within(_SECONDS_FOR_A_REASON)
+    advice = advise(position, columns, Searches(settings._replace(table_mb=None).solver(), clock.time_limit))
+    return Findings(position, columns, (None,) * position.width, line, kept.checkpoint.nodes, advice)
 
 
 def _to_dict(findings: Findings) -> dict[str, Any]:

@@ -1,16 +1,17 @@
 """``marlin prove``."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from marlin.certificate.check import MAX_BYTES, InvalidProof, parse
-from marlin.cli.jobs import JobProgress
+from marlin.cli.jobs import JobProgress, checkpoint_option, require_checkpoint, scheduler_option
 from marlin.cli.options import SECONDS, position_argument, solver_options
 from marlin.errors import InputError
 from marlin.frontier.proving.run import Proving
-from marlin.position import Position
+from marlin.position import Position, require_unfinished
 from marlin.solver.settings import Settings
 from marlin.system.writing import check_output, saving
 
@@ -26,10 +27,18 @@ from marlin.system.writing import check_output, saving
 )
 @click.option("--time-limit", type=SECONDS, help="Give up after so long, and write nothing.")
 @click.option("--force", is_flag=True, help="Replace FILE even if it is no proof of this position.")
+@checkpoint_option
+@scheduler_option
 @position_argument()
 @solver_options
 def command(
-    position: Position, output: Path, time_limit: float | None, force: bool, settings: Settings
+    position: Position,
+    output: Path,
+    time_limit: float | None,
+    force: bool,
+    checkpoint: str | None,
+    scheduler: str | None,
+    settings: Settings,
 ) -> None:
     """Write a proof of a position's outcome that anyone can check.
 
@@ -37,13 +46,21 @@ def command(
     and `marlin play --proof FILE` plays it.
     """
     _require_writable(output, position, force)
+    require_checkpoint(checkpoint, scheduler)
+    require_unfinished(position)
     try:
-        with JobProgress("Proving") as bar:
-            claim, data = Proving(position, settings.solver(), time_limit, bar).run()
+        with JobProgress("Proving") as bar, ExitStack() as stack:
+            kept = None
+            if checkpoint is not None:
+                from marlin.cli.long_solves import opened
+
+                kept = stack.enter_context(opened(position, settings, checkpoint, scheduler, time_limit))
+                settings = settings._replace(table_mb=None)
+            claim, data = Proving(position, settings.solver(), time_limit, bar, kept).run()
         with saving(output, force=force or _is_replaceable(output, position)) as file:
             file.write(data)
-    except KeyboardInterrupt:
-        raise KeyboardInterrupt("no proof was written") from None
+    except KeyboardInterrupt as interrupt:
+        raise KeyboardInterrupt(*interrupt.args or ["no proof was written"]) from None
     print(f"Proven: {claim} ({len(data):,} bytes)")
 
 

@@ -7,6 +7,7 @@ On one thread, with the default table, its node count is the same on every machi
 import random
 import time
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from marlin.game.geometry import Geometry
@@ -53,3 +54,9 @@ def run_suite(solver: Solver, geometry: Geometry) -> Iterator[Result]:
         for position in positions:
             solver.solve(position)
         yield Result(ply, len(positions), solver.nodes - nodes, time.perf_counter() - started)
+
+
+@cache
+def signature(geometry: Geometry) -> int:
+    """The signature of the search under some rules."""
+    return sum(result.nodes for result in run_suite(Solver(threads=1, book=False), geometry))

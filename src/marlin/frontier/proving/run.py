@@ -4,16 +4,24 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from operator import call
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from marlin.certificate.check import Claim, InvalidProof
 from marlin.certificate.write import write
 from marlin.errors import MarlinError, SearchStopped
 from marlin.frontier.proving.effort import Tactics
-from marlin.frontier.proving.strategy import Node, Strategy
+from marlin.frontier.proving.levels import kept_levels
+from marlin.frontier.proving.strategy import Levels, Node, Strategy
+from marlin.game.score import ANY_OUTCOME, sign
 from marlin.position import Position, require_unfinished
 from marlin.solver import Solver
+from marlin.solver.narrowing import settled
+
+if TYPE_CHECKING:
+    from marlin.frontier.solving.request import Solving
 
 _BEAT_SECONDS = 0.1
 
@@ -22,6 +30,7 @@ class Proving:
     """The job of proving one position's outcome.
 
     `progress` gets the steps done, the steps in all and a few words, ten times a second from another thread.
+    With a checkpoint that is `kept`, its workers search in place of the solver, and it has the levels.
     """
 
     def __init__(
@@ -30,9 +39,11 @@ class Proving:
         solver: Solver,
         time_limit: float | None = None,
         progress: Callable[[int, int, str], None] | None = None,
+        kept: Solving | None = None,
     ) -> None:
         require_unfinished(position)
         self._position, self._solver, self._progress = position, solver, progress
+        self._kept = kept
         self._time_limit = float("inf") if time_limit is None else time_limit
         self._started, self._doing = 0.0, "finding the outcome"
         self._plies_left = position.width * position.height - position.ply
@@ -46,11 +57,11 @@ class Proving:
         self._solver.load(*position.rules, estimates=False)  # a first compile is not on the clock
         self._started = monotonic()
         try:
-            with self._heartbeat():
-                outcome = ("loss", "draw", "win")[1 + self._solver.solve(position, weak=True)]
+            with self._heartbeat(), self._levels() as levels:
+                outcome = ("loss", "draw", "win")[1 + self._outcome()]
                 width, height, connect, cylinder = position.rules
                 claim = Claim(width, height, position.moves, outcome, connect, cylinder)
-                self._find_strategies(claim)
+                self._find_strategies(claim, levels)
                 self._doing = "checking"
                 return claim, write(claim, self._column)
         except SearchStopped:
@@ -58,17 +69,31 @@ class Proving:
         except InvalidProof as error:
             raise MarlinError(f"The checker refuses the proof: {error}") from error
 
-    def _find_strategies(self, claim: Claim) -> None:
+    def _levels(self) -> AbstractContextManager[Levels]:
+        if self._kept is None:
+            return nullcontext(call)
+        return kept_levels(self._kept.request.folder, self._position, self._kept.notify)
+
+    def _outcome(self) -> int:
+        if self._kept is None:
+            return self._solver.solve(self._position, weak=True)
+        if not settled(bounds := self._kept.bounds(self._position, ANY_OUTCOME), ANY_OUTCOME):
+            raise SearchStopped(*bounds)
+        return sign(sum(bounds))
+
+    def _find_strategies(self, claim: Claim, levels: Levels) -> None:
         _, mover, other = claim.start()
         board, position = Tactics(*self._position.rules), self._position
+        solver = self._solver
+        scores = self._kept.scores if self._kept else lambda positions, ceiling: solver.solve_many(positions)
         provers = {"win": [True], "draw": [True, False], "loss": [False]}[claim.outcome]
         self._total = len(provers) * self._plies_left + 1
         for prover_starts in provers:
-            strategy = Strategy(board, claim.outcome != "draw", self._solver.solve_many)
+            strategy = Strategy(board, claim.outcome != "draw", scores)
             self.strategies[(position.ply + (not prover_starts)) % 2] = strategy
             self._doing = "choosing moves"
             start = Node(position, mover, other) if prover_starts else Node(position, other, mover)
-            strategy.grow(start, prover_starts, self._reached)
+            strategy.grow(start, prover_starts, self._reached, levels)
         self._done = self._total - 1
 
     def _reached(self, ply: int) -> None:

@@ -3,12 +3,30 @@
 from __future__ import annotations
 
 from math import exp
+from typing import NamedTuple
 
 from marlin.frontier.solving.tree import Node
 from marlin.game.score import Bounds
 
 _LATER_MOVE = 0.5
 """The cost of a move against that of the ones before it, whose table entries it profits by."""
+
+
+class Left(NamedTuple):
+    """The nodes to go."""
+
+    least: float
+    likely: float
+    most: float
+
+
+class Forecast:
+    def __init__(self, goal: Node, window: Bounds) -> None:
+        self._goal, self._window = goal, window
+
+    def __call__(self) -> Left | None:
+        left = nodes_left(self._goal, self._window)
+        return Left(left / 3, left, left * 3)
 
 
 def nodes_left(goal: Node, window: Bounds) -> float:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from time import thread_time
 from typing import NamedTuple
 from uuid import uuid4
 
 from marlin.game.geometry import Geometry
-from marlin.solver.tasks import Findings, Report, Searcher, Task
+from marlin.solver.tasks import Batch, Findings, Outline, Report, Searcher, Task
 from marlin.system.locks import ProcessLock
 
 
 class Order(NamedTuple):
     """A task, with the findings that its worker has yet to hear of."""
 
-    task: Task
+    task: Task | Outline | Batch
     news: Findings
     least_work: int
     """The nodes that make a finding worth sending back."""
@@ -28,6 +29,9 @@ class Result(NamedTuple):
     findings: Findings
     table: str
     """Names the worker's table, so that a new and empty one can be told from the last."""
+    cpu_seconds: float = 0.0
+    fill: float = 0.0
+    """The share of that table that is in use."""
 
 
 class SearchTasks(NamedTuple):
@@ -38,8 +42,10 @@ class SearchTasks(NamedTuple):
 
     def __call__(self, order: Order, begun: Callable[[Callable[[], None]], None]) -> Result:
         searcher, table = self._shared()
+        started = thread_time()
         searcher.learn(order.news)
-        return Result(*searcher.attempt(order.task, order.least_work, begun), table)
+        report, findings = searcher.attempt(order.task, order.least_work, begun)
+        return Result(report, findings, table, thread_time() - started, searcher.fill())
 
     def prepare(self) -> None:
         self._shared()

@@ -5,14 +5,17 @@ This is pure logic, with no clock, thread or file, so a simulation can drive it 
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
+from marlin.frontier.solving.job import Result
 from marlin.frontier.solving.tree import Node, Tree
 from marlin.game.score import Bounds
 from marlin.runner.crews import Seat
 from marlin.solver.narrowing import settled
-from marlin.solver.tasks import Task
+from marlin.solver.tasks import Batch, Outline, Task
 
 _LOYALTY = 0.5
 """How much less likely to be needed a task may be, as a logarithm, if it is where the worker last was."""
@@ -74,7 +77,7 @@ class Scheduler:
         budget = max(self._goal.spent // (_RAMP * seats), self._budgets.least)
         return Task(node.board, node.bounds, window, min(budget, self._budgets.most_for(seats)))
 
-    def release(self, seat: Seat) -> None:
+    def release(self, seat: Seat, result: Result | None = None) -> None:
         """Note that a seat's task has ended or is lost, if it is one of this scheduler's."""
         if running := self._running.pop(seat, None):
             running.node.running = False
@@ -93,3 +96,35 @@ class Scheduler:
                     if child.probe == reply:
                         waiting.append(child)
         return [seat for seat, (node, window) in self._running.items() if wanted.get(node) != window]
+
+
+class Errands:
+    """Hands out tasks that do not depend on each other. What a batch has not begun becomes another."""
+
+    def __init__(self, tasks: Iterable[Outline | Batch]) -> None:
+        self._waiting = deque(tasks)
+        self._running: dict[Seat, Outline | Batch] = {}
+        self.results: list[tuple[Outline | Batch, Result]] = []
+
+    @property
+    def done(self) -> bool:
+        """Whether all have their results."""
+        return not self._waiting and not self._running
+
+    def assign(self, seat: Seat, seats: int) -> Outline | Batch | None:
+        """The next task, if one is waiting."""
+        return self._running.setdefault(seat, self._waiting.popleft()) if self._waiting else None
+
+    def release(self, seat: Seat, result: Result | None = None) -> None:
+        """Note that a seat's task has ended or is lost, if it is one of these."""
+        if (task := self._running.pop(seat, None)) is None:
+            return
+        if result is None:
+            return self._waiting.appendleft(task)
+        self.results.append((task, result))
+        if isinstance(task, Batch) and (rest := task.boards[len(result.findings) :]):
+            self._waiting.appendleft(task._replace(boards=rest))
+
+    def moot(self) -> list[Seat]:
+        """None ever is."""
+        return []

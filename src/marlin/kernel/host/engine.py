@@ -27,7 +27,7 @@ from marlin.kernel.host.storage import (
 )
 from marlin.kernel.host.watch import Watch
 from marlin.kernel.shared.build import Build
-from marlin.kernel.shared.records import BUSY_SLOTS, Job, ThreadState
+from marlin.kernel.shared.records import BUSY_SLOTS, Job, ThreadState, bucket_words
 from marlin.kernel.shared.weights import ORDERING, read_features, read_network, spread_features, views_bytes
 from marlin.system.locks import ProcessLock
 
@@ -37,6 +37,7 @@ Board: TypeAlias = tuple[int, int]
 QUICK_NODES = 20_000  # a few milliseconds: less is not worth starting a thread for
 _FIRST_TABLE = 2 * MB
 _UNLIMITED = 2**62
+_SAMPLED_BUCKETS = 512
 _WAKE_SECONDS = 0.01
 _SLICE_SECONDS, _LEAST_SLICE = 0.05, 2000
 
@@ -96,6 +97,13 @@ class Engine:
         with self._growing():
             if self._table is not self._full_table and self._full_table.claim(stopped):
                 self._table = self._full_table
+
+    def fill(self) -> float:
+        """The share of the table's entries that are in use, from its first buckets."""
+        table, stride = self._table, bucket_words(self.geometry)
+        words = table.words[: stride * min(table.buckets, _SAMPLED_BUCKETS)]
+        entries = words[::stride] + words[1::stride]
+        return 1 - int(entries.count(0)) / len(entries)
 
     def narrow(self, board: Board, known: Bounds, window: Bounds, threads: int, watch: Watch) -> Bounds:
         """Tighter bounds on an unfinished position: exact or past an end of `window`, time allowing."""
