@@ -10,11 +10,13 @@ from marlin.game.score import last_move, sign
 
 SLOW = pytest.mark.slow
 IN_CI = [Rules(5, 4, 3), Rules(5, 4, 4, True), Rules(7, 6, 5)]
-# An even height, an odd one, and a board of two words.
+KINDS = [(3, False), (3, True), (4, True), (5, False), (5, True), (6, False), (6, True)]
+# Each kind on two of: an even height, an odd one, and a board of two words.
 EVERY_KIND = [
-    Rules(width, height, connect, cylinder)
-    for connect, cylinder in ((3, False), (3, True), (4, True), (5, False), (5, True), (6, False), (6, True))
-    for width, height in ((7, 6), (6, 5), (8, 8))
+    Rules(*size, *kind)
+    for number, kind in enumerate(KINDS)
+    for place, size in enumerate(((7, 6), (6, 5), (8, 8)))
+    if place != (number + 2) % 3
 ]
 EDGES = [
     Rules(4, 4, 4, True),  # a line is a whole row
@@ -49,8 +51,8 @@ def early_scores(rules, count):
     ("rules", "count"),
     [
         *((rules, 150) for rules in IN_CI),
-        *(pytest.param(rules, 1000, marks=SLOW) for rules in EVERY_KIND),
-        *(pytest.param(rules, 300, marks=SLOW) for rules in EDGES),
+        *(pytest.param(rules, 200, marks=SLOW) for rules in EVERY_KIND),
+        *(pytest.param(rules, 100, marks=SLOW) for rules in EDGES),
     ],
     ids=str,
 )

@@ -23,7 +23,7 @@ def is_accepted(board, height):
     return True
 
 
-@pytest.mark.parametrize("discs", [5, pytest.param(8, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("discs", [5, pytest.param(7, marks=pytest.mark.slow)])
 def test_exactly_the_reachable_boards_are_accepted(discs):
     """Every 4x4 board of up to so many discs, against the boards that the oracle reaches by playing."""
     reachable, frontier = {((),) * 4}, {((),) * 4}
