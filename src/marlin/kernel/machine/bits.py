@@ -96,8 +96,14 @@ def _widened(builder: Any, value: Any, type_: Any) -> Any:
     value = builder.zext(value, _BOARD)
     if type_ == _BOARD:
         return value
-    low = emit_repeated(builder, builder.trunc(value, _WORD))
-    return _joined(builder, low, emit_repeated(builder, _high_word(builder, value))) if WIDE else low
+    low = _in_used_lanes(builder, builder.trunc(value, _WORD))
+    return _joined(builder, low, _in_used_lanes(builder, _high_word(builder, value))) if WIDE else low
+
+
+def _in_used_lanes(builder: Any, word: Any) -> Any:
+    """A register whose lanes are all past the last column gets zeros, so that its work is folded away."""
+    places = [lane if lane < -(-GEOMETRY.width // 4) * 4 else LANES for lane in range(LANES)]
+    return pick(builder, emit_repeated(builder, word), _WORDS(None), places)
 
 
 def _from_words(builder: Any, low: Any, high: Any) -> Any:
