@@ -19,6 +19,8 @@ JOBS = {
     "generate": f"generate --count 10 --min-ply 2 --max-ply 2 {HUGE} -o out.csv",
     "book": f"book build --depth 1 {HUGE}",
     "solve": f"solve 5 {HUGE} --checkpoint work",
+    "analyze": f"analyze 5 {HUGE} --checkpoint work",
+    "prove": f"prove 5 {HUGE} --checkpoint work -o out.proof",
 }
 
 
@@ -54,7 +56,7 @@ def searching(client):
 
 def complaints(process):
     lines = without_notice(process.stderr.read().decode()).splitlines()
-    return [line for line in lines if not line.startswith(("Score", "Note: Assumed", "Waiting for a worker"))]
+    return [line for line in lines if " nodes in " not in line and "Waiting for a worker" not in line]
 
 
 @every_job("label")
