@@ -110,3 +110,16 @@ def test_the_longest_name_can_be_saved(tmp_path):
     with saving(path := tmp_path / ("x" * 255), force=False) as file:
         file.write(b"new")
     assert path.read_bytes() == b"new"
+
+
+@pytest.mark.wasm
+@not_on_windows("modes")
+def test_an_exported_module_is_saved_in_the_same_way(tmp_path, monkeypatch, capsys):
+    export, page = Command(f"export web --no-book -o {tmp_path}", capsys), tmp_path / "index.html"
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: page.write_text("mine"))
+        assert export() == 1 and "appeared meanwhile" in export.err
+    page.chmod(0o600)
+    assert export() == 1 and page.read_text() == "mine"
+    assert export("--force") == 0 and page.read_text() != "mine"
+    assert stat.S_IMODE(page.stat().st_mode) == 0o600

@@ -25,6 +25,7 @@ class Files(SimpleHTTPRequestHandler):
         if self.path == f"{PREFIX}site.json":
             site = json.loads((SITE / "site.json").read_text())
             site["info"].update(parse_rules(self.server.rules).rules.as_dict())
+            site["info"]["offered"].sort(key=lambda rules: rules != self.server.rules)
             self.send_response(200)
             self.end_headers()
             self.wfile.write(json.dumps(site).encode())

@@ -25,14 +25,17 @@ const change = (game, changes) => ({ ...game, practice: { ...game.practice, ...c
 /** The board of a task has only the moves that the engine has accepted. */
 const withMoves = (game, moves) => ({ ...game, lines: [moves], line: moves, ply: moves.length });
 
-export const want = ({ game }, wanted) => (game.practice.pending === null ? { game: change(game, { wanted }) } : {});
+export const want = ({ game }, wanted) => (game.practice.pending === null ? { game: change(game, { wanted }), added: null } : {});
+
+/** What was said of the drills while the task was on its way stays. */
+const arrive = (state, game) => ({ ...restore(state, game), added: state.added });
 
 export function setTask(state, task) {
   const game = change(practiceGame({ ...state.game, rules: task.rules }), { task });
-  return restore(state, withMoves(game, task.moves));
+  return arrive(state, withMoves(game, task.moves));
 }
 
-export const setNoTask = (state, problem) => restore(state, change(practiceGame(state.game), { problem }));
+export const setNoTask = (state, problem) => arrive(state, change(practiceGame(state.game), { problem }));
 
 /** Play a column, or take a "hint". The disc falls at once. */
 export function take(state, pending) {
