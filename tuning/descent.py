@@ -1,18 +1,29 @@
-"""Gradient descent for the network, on the notes that `marlin.kernel.ordering.notes` writes."""
+"""Gradient descent for the network, on what `notes` gathers."""
 
 import math
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numba
 import numpy as np
 from llvmlite import ir
+from notes import batches
 from numba.extending import intrinsic
 
 from marlin.game.geometry import Geometry
 from marlin.kernel.host.storage import aligned
-from marlin.kernel.shared.sites import STATES, Line, lines_of, site_count
+from marlin.kernel.shared.sites import (
+    OUTPUTS,
+    STATES,
+    TARGET,
+    Shape,
+    shape_of,
+    site_count,
+    stand_ins,
+)
 from marlin.kernel.shared.weights import CLIP, ONE, OUTPUT_ONE, UNITS
 
-BATCH = 4096
+BATCH, PART = 4096, 1024  # the notes of a step, and how many of them come from one source
 COST_WEIGHT = 0.4  # of the costs' errors, against the log loss of the odds
 TYPICAL_COST = 4  # the log of the nodes that an output of 0 stands for
 
@@ -39,7 +50,7 @@ def add_to(typing, total, term):
 def sum_inputs(states, row_of, rows, inputs, hidden):
     """List the rows of one note's live sites in `inputs`, and sum them in `hidden`. Returns how many."""
     count = 0
-    for site in range(len(rows) // STATES - 1):
+    for site in range(len(row_of) // STATES - 1):
         inputs[count] = row_of[STATES * site + states[site]]
         count += states[site] != 0
     for unit in range(len(hidden)):
@@ -50,13 +61,13 @@ def sum_inputs(states, row_of, rows, inputs, hidden):
 
 
 @compiled
-def add_gradient(states, nodes, mirror, rows, gradient, losses, inputs, hidden, back):
-    """Sum the gradient and losses over some notes, half of them mirrored. The last three are scratch."""
-    outputs = len(rows) // STATES - 1
+def add_gradient(states, nodes, row_of, rows, gradient, losses, inputs, hidden, back):
+    """Sum the gradient and losses over some notes. The last three are scratch."""
+    outputs = len(row_of) // STATES - 1
     for pick in range(len(states)):
-        count = sum_inputs(states[pick], mirror[pick & 1], rows, inputs, hidden)
+        count = sum_inputs(states[pick], row_of, rows, inputs, hidden)
         succeeded = nodes[pick] > 0
-        odds_row = np.uint64(STATES * outputs + states[pick, outputs])
+        odds_row = np.uint64(row_of[STATES * outputs + states[pick, outputs]])
         cost_row = odds_row + np.uint64(1 if succeeded else 2)
         odds = cost = real(0)
         for unit in range(len(hidden)):
@@ -88,31 +99,22 @@ def adam_step(rows, gradient, mean, square, rate, largest):
         gradient[i] = 0
 
 
-def mirror_rows(size: Geometry) -> np.ndarray:
-    """Each row's own index, and under it that of the same input on the mirror image of the board."""
-    lines = lines_of(size.width, size.height)
-    same = np.arange(site_count(size.width, size.height) * STATES, dtype=np.uint32).reshape(-1, STATES)
-    image, reversed_cells = (
-        same.copy(),
-        [(state & 16) | int(f"{state & 15:04b}"[::-1], 2) for state in range(STATES)],
-    )
-    for site, (column, depth, slope) in enumerate(lines):
-        image[site] = same[lines.index(Line(size.width - 4 - column, depth, -slope)), reversed_cells]
-    image[len(lines) : len(lines) + size.width] = same[len(lines) : len(lines) + size.width][::-1]
-    return np.stack([same.ravel(), image.ravel()])
-
-
-def scales(size: Geometry) -> np.ndarray:
+def scales(shape: Shape) -> np.ndarray:
     """The fixed-point scale of each row."""
-    return np.repeat([ONE] * (site_count(size.width, size.height) - 1) + [OUTPUT_ONE], STATES)[:, None]
+    return np.repeat([ONE] * (site_count(shape) - 1) + [OUTPUT_ONE], STATES)[:, None]
 
 
-def random_network(size: Geometry, rng: np.random.Generator) -> bytes:
+def random_network(shape: Shape, seed: int) -> np.ndarray:
     """A network that knows nothing, and whose units all start alive."""
-    rows = rng.normal(0, 0.03, (site_count(size.width, size.height), STATES, UNITS))
-    rows[-7:-1] += 0.05
+    rows = np.random.default_rng(seed).normal(0, 0.03, (site_count(shape), STATES, UNITS))
+    rows[TARGET:OUTPUTS] += 0.05
     rows[:-1, 0] = 0
-    return np.rint(rows.reshape(-1, UNITS) * scales(size)).astype(np.int8).tobytes()
+    return np.rint(rows.reshape(-1, UNITS) * scales(shape)).astype(np.int8)
+
+
+def rows_of(sites: Iterable[int]) -> np.ndarray:
+    """The indices of these sites' rows."""
+    return (STATES * np.array(sites)[:, None] + np.arange(STATES)).astype(np.uint32).ravel()
 
 
 def zeros(*shape: int) -> np.ndarray:
@@ -120,30 +122,36 @@ def zeros(*shape: int) -> np.ndarray:
     return np.frombuffer(aligned(bytes(4 * math.prod(shape))), real).reshape(shape)
 
 
+class Source(NamedTuple):
+    """Notes, and the board that they are of."""
+
+    geometry: Geometry
+    notes: np.ndarray
+
+
 def train(
-    size: Geometry, network: bytes, notes: np.ndarray, samples: int, rate: float, rng: np.random.Generator
-) -> bytes:
-    """The network, trained further. The last notes are kept out, to measure it on."""
-    rows, gradient, mean, square, spare = zeros(5, len(scales(size)), UNITS)
-    rows[:] = np.frombuffer(network, np.int8).reshape(-1, UNITS) / scales(size)
-    mirror, scratch = mirror_rows(size), (np.empty(len(rows), np.uint32), *spare[:2])
-    seen, steps = len(notes) - len(notes) // 50, samples // BATCH
-
-    def losses(batch: np.ndarray) -> np.ndarray:
-        total = np.zeros(2)
-        add_gradient(batch.view(np.uint8), batch[:, -1], mirror, rows, gradient, total, *scratch)
-        return total / len(batch)
-
-    for step in range(steps):
-        losses(notes.take(rng.integers(seen, size=BATCH), axis=0))
+    shape: Shape, network: np.ndarray, sources: list[Source], passes: float, rate: float, seed: int
+) -> np.ndarray:
+    """A network, trained further on so many passes over the notes."""
+    scale = scales(shape)
+    rows, gradient, mean, square, spare = zeros(5, len(scale), UNITS)
+    rows[:] = network.reshape(-1, UNITS) / scale
+    scratch, losses = (np.empty(len(rows), np.uint32), *spare[:2]), np.zeros(2)
+    streams = [
+        (batches(geometry, notes, PART, seed), rows_of(stand_ins(shape_of(geometry.rules), shape)))
+        for geometry, notes in sources
+    ]
+    sizes = np.array([len(notes) for _, notes in sources])
+    steps = int(passes * sizes.sum()) // BATCH
+    picks = np.random.default_rng(seed).choice(len(sources), (steps, BATCH // PART), p=sizes / sizes.sum())
+    for step, parts in enumerate(picks):
+        losses[:] *= 0.999
+        for stream, row_of in (streams[part] for part in parts):
+            add_gradient(*next(stream), row_of, rows, gradient, losses, *scratch)
         now = rate * min(step / 100, 1) * (1 - step / steps)
         for part, one in ((slice(-STATES), ONE), (slice(-STATES, None), OUTPUT_ONE)):
             tables = (table[part].ravel() for table in (rows, gradient, mean, square))
             adam_step(*tables, real(now * ONE / one), real(127 / one))
-    fixed = np.rint(rows * scales(size)).astype(np.int8)
-    rows[:] = fixed / scales(size)
-    for name, batch in (("seen", notes[:seen:50].copy()), ("unseen", notes[seen:])):
-        print(
-            "  {}: log loss {:.4f}, squared error of the log of the nodes {:.3f}".format(name, *losses(batch))
-        )
-    return fixed.tobytes()
+    losses /= BATCH * (1 - 0.999**steps) / 0.001
+    print(f"  log loss {losses[0]:.4f}, squared error of the log of the nodes {losses[1]:.3f}", flush=True)
+    return np.rint(rows * scale).astype(np.int8)

@@ -11,14 +11,14 @@ from collections import deque
 
 import click
 import numpy as np
-from descent import BATCH, adam_step, add_to, compiled, mirror_rows, real, scales, sum_inputs, zeros
+from descent import BATCH, adam_step, add_to, compiled, real, scales, sum_inputs, zeros
 
 from marlin.game.geometry import Geometry, parse_size
 from marlin.kernel.host.engine import pointer_to
 from marlin.kernel.host.judge import Judge
 from marlin.kernel.shared import weights
 from marlin.kernel.shared.records import Job
-from marlin.kernel.shared.sites import STATES
+from marlin.kernel.shared.sites import STATES, Line, Shape, lines_of, shape_of, site_count
 from marlin.kernel.shared.values import INFINITE, PLY, UNIT
 from marlin.kernel.shared.weights import CLIP, EVALUATION, ONE, ORDERING, OUTPUT_ONE, UNITS
 
@@ -26,7 +26,7 @@ NOTES = 600_000  # a round's
 ROUNDS_KEPT = 6
 LAMBDA = 0.85
 
-FIRST = 9, 7  # Its network starts from the one that orders moves, and the others start from its.
+FIRST = Shape(9, 7)  # Its network starts from the one that orders moves, and the others start from its.
 RECIPE = {
     "9x7": ((23, 0.003, 12), (40, 0.003, 24), (12, 0.0015, 24), (24, 0.001, 28)),
     "8x8": ((36, 0.003, 20), (24, 0.002, 24)),
@@ -73,6 +73,20 @@ def add_gradient(states, targets, mirror, rows, gradient, inputs, hidden, back):
     return total
 
 
+def mirror_rows(size: Geometry) -> np.ndarray:
+    """Each row's own index, and under it that of the same input on the mirror image of the board."""
+    lines = lines_of(shape_of(size.rules))
+    same = np.arange(site_count(shape_of(size.rules)) * STATES, dtype=np.uint32).reshape(-1, STATES)
+    image, reversed_cells = (
+        same.copy(),
+        [(state & 16) | int(f"{state & 15:04b}"[::-1], 2) for state in range(STATES)],
+    )
+    for site, (column, depth, slope) in enumerate(lines):
+        image[site] = same[lines.index(Line(size.width - 4 - column, depth, -slope)), reversed_cells]
+    image[len(lines) : len(lines) + size.width] = same[len(lines) : len(lines) + size.width][::-1]
+    return np.stack([same.ravel(), image.ravel()])
+
+
 def play(size: Geometry, network: bytes, depth: int, rng: np.random.Generator) -> np.ndarray:
     """A round's notes. The last word of each holds its target."""
     judge = Judge(size, program="marlin.kernel.judgement.selfplay", without=())
@@ -95,8 +109,9 @@ def play(size: Geometry, network: bytes, depth: int, rng: np.random.Generator) -
 def fit(size: Geometry, network: bytes, rounds: int, rate: float, depth: int, seed: int) -> bytes:
     """Train a network further, and write its file. The step size falls to a tenth."""
     rng, kept = np.random.default_rng([seed, size.width, size.height]), deque(maxlen=ROUNDS_KEPT)
-    rows, gradient, mean, square, spare = zeros(5, len(scales(size)), UNITS)
-    rows[:] = np.frombuffer(network, np.int8).reshape(-1, UNITS) / scales(size)
+    scale = scales(shape_of(size.rules))
+    rows, gradient, mean, square, spare = zeros(5, len(scale), UNITS)
+    rows[:] = np.frombuffer(network, np.int8).reshape(-1, UNITS) / scale
     mirror, scratch = mirror_rows(size), (np.empty(len(rows), np.uint32), *spare[:2])
 
     def squared_error(notes: np.ndarray, count: int) -> float:
@@ -116,7 +131,7 @@ def fit(size: Geometry, network: bytes, rounds: int, rate: float, depth: int, se
             for part, one in ((slice(-STATES), ONE), (slice(-STATES, None), OUTPUT_ONE)):
                 tables = (table[part].ravel() for table in (rows, gradient, mean, square))
                 adam_step(*tables, real(now * ONE / one), real(127 / one))
-        network = np.rint(rows * scales(size)).astype(np.int8).tobytes()
+        network = np.rint(rows * scale).astype(np.int8).tobytes()
     weights.write(f"{size}{EVALUATION}", network)
     return network
 
@@ -130,9 +145,7 @@ def main(sizes: tuple[str, ...], rounds: int, seed: int) -> None:
         fit(size, weights.read_network(size, kind=EVALUATION), rounds, 0.002, 3 * PLY, seed)
     for name, stages in {} if sizes else RECIPE.items():
         size = parse_size(name)
-        network = weights.read_network(
-            size, FIRST, ORDERING if (size.width, size.height) == FIRST else EVALUATION
-        )
+        network = weights.read_network(size, FIRST, ORDERING if shape_of(size.rules) == FIRST else EVALUATION)
         for number, stage in enumerate(stages):
             network = fit(size, network, *stage, seed + number)
 

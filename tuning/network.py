@@ -1,86 +1,116 @@
 """Train the networks that order moves, on positions generated here, and write their files.
 
-    python tuning/network.py                  # every shipped size, from nothing
-    python tuning/network.py 9x8 --effort 2   # one size, from its own network or the nearest
+    python tuning/network.py                  # every shipped network
+    python tuning/network.py 9x8 --lots 2     # one board, from its own network or the nearest
 
-Each round searches with the network so far, notes what became of the moves, and trains on the notes.
+Searches with the present networks give notes. One network learns from those of all flat boards, each
+taken as the top middle of a large one. A board's own network starts as its part of that, and replaces
+the present one if it needs fewer nodes on fresh positions. Run the same command to resume.
 """
 
-import random
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from random import Random
 
 import click
 import numpy as np
-from descent import random_network, train
+from descent import Source, random_network, train
+from notes import gather, start
 
-from marlin.game.geometry import Geometry, parse_size
+from marlin.game.geometry import Geometry, parse_rules
 from marlin.game.score import ANY_SCORE
-from marlin.kernel.host.engine import Engine, job_for, pointer_to
+from marlin.kernel.host.engine import Engine, job_for
 from marlin.kernel.shared import weights
-from marlin.position import bitboards, random_position
+from marlin.kernel.shared.sites import Shape, shape_of, stand_ins
+from marlin.system.writing import saving
 
-# Each size, the size whose network it starts from, and the effort spent on it.
-RECIPE = {
-    "7x6": (None, 3),
-    "8x5": ("7x6", 2),
-    "9x5": ("8x5", 2),
-    "9x4": ("9x5", 1.5),
-    "8x6": ("7x6", 1),
-    "7x7": ("7x6", 0.7),
-    "8x7": ("7x7", 1),
-    "9x7": ("8x7", 1),
-    "9x6": ("8x6", 0.7),
-    "10x6": ("9x6", 1),
-    "8x8": ("8x7", 0.7),
-    "6x7": ("7x7", 0.5),
+LOTS = {
+    "7x6": 4,
+    "8x6": 3,
+    "9x5": 3,
+    "7x7": 2,
+    "8x7": 2,
+    "9x7": 2,
+    "10x6": 2,
+    "9x6": 1,
+    "8x8": 1,
+    "10x4": 1,
+    "6x8": 1,
+    "7x6 cylinder": 2,
 }
-ROUNDS = ((20_000_000, 3_000_000, 0.005), (100_000_000, 12_000_000, 0.003))
-"""For an effort of 1: the nodes to search, the notes to train on (with repeats), and the first step size."""
+LOT_NODES = 400_000_000
+WHOLE = Shape(10, 8)
+WORTH_THE_SIGNS = 0.9  # They make a node a tenth dearer, and 7x6's present network reads none.
+RATE, OWN_RATE = 0.004, 0.002
 
 
-def gather(size: Geometry, network: bytes, nodes: float, rng: random.Random) -> np.ndarray:
-    """The notes of searches of so many nodes in all. No search starts in the first three plies."""
-    engine, notes = Engine(size, 8, notes=True), []
-    engine.use(weights.read_features(size), network)
-    engine.prepare()
-    page = np.empty((400_000, weights.state_bytes(size) // 8 + 1), np.int64)
-    while nodes > 0:
-        # Many short searches give variety, and a few long ones reach the earlier plies.
-        budget = int(1 / rng.uniform(1 / 2_000_000, 1 / 6000))
-        ply = max(size.cells - rng.randint(9, 23) - budget.bit_length(), rng.randint(3, 6))
-        position = random_position(rng, ply, size.rules, pull=rng.randint(0, 1))
-        with engine.thread(job_for(bitboards(position)[1:], ANY_SCORE, ANY_SCORE), budget) as state:
-            state.notes, state.note_rows, state.noted = pointer_to(page), len(page), 0
-            state.seed = rng.getrandbits(62)
-            engine.call("narrow", state)
-            notes.append(page[: state.noted].copy())
-            nodes -= state.nodes
-    return np.concatenate(notes)
+def kept(path: Path, make: Callable[[], np.ndarray]) -> np.ndarray:
+    """An array that is made once, and from then on read from its file."""
+    if not path.exists():
+        click.echo(f"Making {path.stem}")
+        array = make()
+        with saving(path, force=True) as file:
+            np.save(file, array)
+    return np.load(path, mmap_mode="r")
 
 
-def fit(size: Geometry, network: bytes, effort: float, seed: int) -> None:
-    for number, (nodes, samples, rate) in enumerate(ROUNDS):
-        rng = random.Random(f"{seed} {size} {number}")
-        notes = gather(size, network, effort * nodes, rng)
-        click.echo(f"{size}: {len(notes):,} notes")
-        network = train(size, network, notes, int(effort * samples), rate, np.random.default_rng(seed))
-    weights.write(f"{size}.network", network)
+def node_ratio(geometry: Geometry, network: bytes, count: int, seed: int) -> float:
+    """A network's nodes on fresh positions, against the present one's. Long searches count more."""
+    rng, old, new = Random(f"trial {geometry} {seed}"), Engine(geometry, 16), Engine(geometry, 16)
+    new.use(weights.read_features(geometry), network)
+    total = weight = 0.0
+    for _ in range(count):
+        board, nodes = start(old, rng, max(geometry.cells - rng.randint(32, 38), 4)), []
+        for engine in (new, old):
+            engine.prepare()
+            with engine.thread(job_for(board, ANY_SCORE, ANY_SCORE), 500_000) as state:
+                engine.call("narrow", state)
+                nodes.append(state.nodes + 1)
+        care = math.prod(nodes) ** 0.25
+        total, weight = total + care * math.log(nodes[0] / nodes[1]), weight + care
+    return math.exp(total / weight)
 
 
 @click.command(help=__doc__)
-@click.argument("sizes", nargs=-1)
-@click.option("--effort", default=1.0, help="A factor on the nodes searched and the notes trained on.")
-@click.option("--seed", default=1)
-@click.option("--skip", default=0, help="With no sizes: how many of them an earlier run has finished.")
-def main(sizes: tuple[str, ...], effort: float, seed: int, skip: int) -> None:
-    for size in map(parse_size, sizes):
-        fit(size, weights.read_network(size), effort, seed)
-    for name, (parent, share) in [] if sizes else list(RECIPE.items())[skip:]:
-        size = parse_size(name)
-        if parent:
-            start = weights.read_network(size, (parse_size(parent).width, parse_size(parent).height))
+@click.argument("boards", nargs=-1)
+@click.option("--lots", default=2, help=f"For the boards named. Each lot is {LOT_NODES:,} nodes of search.")
+@click.option("--effort", default=1.0, help="A factor on the size of a lot and of the trial.")
+@click.option("--folder", default="build/tuning", type=Path, help="Where the work is kept.")
+@click.option("--seed", default=0)
+def main(boards: tuple[str, ...], lots: int, effort: float, folder: Path, seed: int) -> None:
+    folder /= f"{seed}-{effort:g}"
+    folder.mkdir(parents=True, exist_ok=True)
+    sources: dict[Geometry, list[Source]] = {}
+    for name, count in (dict.fromkeys(boards, lots) or LOTS).items():
+        geometry = parse_rules(name)
+        shape, first = shape_of(geometry.rules), 100 * seed + 1
+        sources[geometry] = [
+            Source(
+                geometry,
+                kept(folder / f"{shape}-{lot}.npy", partial(gather, geometry, effort * LOT_NODES, lot)),
+            )
+            for lot in range(first, first + count)
+        ]
+    if not boards:
+        flat = [source for geometry, own in sources.items() if not geometry.cylinder for source in own]
+        whole = kept(
+            folder / "whole.npy", partial(train, WHOLE, random_network(WHOLE, seed), flat, 1.5, RATE, seed)
+        )
+    for geometry, own in sources.items():
+        shape = shape_of(geometry.rules)
+        if boards:
+            rows = np.frombuffer(weights.read_network(geometry), np.int8)
         else:
-            start = random_network(size, np.random.default_rng(seed))
-        fit(size, start, effort * share, seed)
+            rows = whole.reshape(-1, weights.SITE_BYTES)[stand_ins(shape, WHOLE)]
+        network = kept(folder / f"{shape}.npy", partial(train, shape, rows, own, 1, OWN_RATE, seed)).tobytes()
+        if network != weights.read_network(geometry):
+            ratio = node_ratio(geometry, network, math.ceil(effort * 200), seed)
+            keep = ratio < (WORTH_THE_SIGNS if shape == Shape(7, 6) else 1)
+            click.echo(f"{shape}: {ratio:.2f} times the nodes, so it is {'kept' if keep else 'dropped'}")
+            if keep:
+                weights.write(f"{shape}{weights.ORDERING}", network)
 
 
 if __name__ == "__main__":

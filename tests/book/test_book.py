@@ -20,9 +20,9 @@ SLOTS = [128, 129, 127, 130, 0, 131, 0, 132, 133, 134, 0, 135, 1, 136, 0]
 SCORES = {"": 0, "2": 1, "1": -1, "14": 2, "23": 3, "13": 4, "31": 5, "22": 6, "12": 7, "21": None, "11": 8}
 
 
-def file_bytes(version=1):
+def file_bytes(version=1, depth=2):
     body = struct.pack("<15I", *DIRECTORY) + bytes(SLOTS)
-    head = b"MARLINBK" + struct.pack("<HBBIII", version, 4, 4, 2, len(SLOTS), crc32(body))
+    head = b"MARLINBK" + struct.pack("<HBBIII", version, 4, 4, depth, len(SLOTS), crc32(body))
     return head + struct.pack("<I", crc32(head)) + body
 
 
@@ -77,6 +77,9 @@ def test_other_versions_sizes_and_files_are_named(path):
         Book(path.with_name("absent.book"))
     with pytest.raises(BookError, match="Cannot read"):
         Book(path.parent)
+    path.write_bytes(file_bytes(depth=16))
+    with pytest.raises(BookError, match="impossible depth"):
+        Book(path)
     path.write_bytes(file_bytes(version=3))
     with pytest.raises(BookError, match="format version 3; this Marlin reads 1 and 2"):
         Book(path)

@@ -235,6 +235,7 @@ REFUSALS = {
     "saved as text": file().replace(b"\n", b"\r\n"),
     "not a proof": b"[" * 100_000,
     "13x4 is not supported": file("size 13x4\nmoves -\noutcome win"),
+    "12x10 is not supported": file("size 12x10\nmoves -\noutcome win"),
     "4x99 is not supported": file("size 4x99\nmoves -\noutcome win"),
     "Move 2 of the claim is illegal": file("size 7x6\nmoves 18\noutcome win"),
     "Move 1 of the claim is illegal": file("size 10x4\nmoves 1\noutcome win"),

@@ -105,6 +105,9 @@ def test_scores_and_verdicts(cases):
         assert (move.scores, move.score, move.best_score) == (case.scores, case.score, case.best)
         assert move.best_moves == tuple(column for column in legal if case.scores[column] == case.best)
         assert set(move.better_moves) == {column for column in legal if case.scores[column] > case.score}
+        written = move.to_dict()
+        assert [column - 1 for column in written["better_moves"]] == list(move.better_moves)
+        assert [column - 1 for column in written["best_moves"]] == list(move.best_moves)
         safe = [c for c in legal if not case.winning_cells(oracle.drop(case.board, c, case.me), case.enemy)]
         if case.score == case.best:
             forced = [move.column] in (legal, safe) and not case.winning_cells(case.board, case.me)

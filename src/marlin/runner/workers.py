@@ -9,7 +9,7 @@ from typing import NamedTuple
 from marlin.runner.crews import Crew
 from marlin.runner.orders import Job, Result, Steered, Stoppable, Task
 from marlin.runner.threads import Threads
-from marlin.solver import all_cores
+from marlin.system.cores import all_cores
 
 
 class Workers(NamedTuple):

@@ -18,6 +18,7 @@ from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
 from marlin.solver.equipment import Equipment
 from marlin.solver.judging import Judging, SplitWatch
 from marlin.solver.narrowing import Narrowing, settled
+from marlin.system.cores import all_cores
 
 if TYPE_CHECKING:
     from marlin.kernel.host.judge import Judge
@@ -315,11 +316,6 @@ def moves_within(
 def can_estimate(solver: Solver, position: Position) -> bool:
     """Whether a solver uses the judgement in this position's game."""
     return solver._equipment.estimates(bitboards(position)[0])
-
-
-def all_cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _value(bounds: Bounds, weak: bool) -> int:

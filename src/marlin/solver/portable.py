@@ -29,7 +29,7 @@ def browser_files(geometry: Geometry) -> dict[str, bytes]:
     for engine in (Engine, Judge) if has_judgement(geometry, None) else (Engine,):
         build, kind = engine.build_for(geometry), engine.network_kind
         files[cache.shipped_name(build)] = wasm.library(build)
-        fitted.append(weights.network_file(weights.nearest_fitted(geometry.rules[:2], kind), kind))
+        fitted.append(f"{weights.nearest_fitted(geometry, kind)}{kind}")
     return files | {
         f"kernel/shared/fitted/{name}": Path(weights.FOLDER, name).read_bytes() for name in fitted
     }

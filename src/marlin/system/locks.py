@@ -1,8 +1,8 @@
 """Locks: one for the threads of a process, and one for processes on any machine that shares a folder."""
 
 import os
-import threading
 import time
+from _thread import LockType, allocate_lock  # `threading` would take a millisecond of every start
 from contextlib import suppress
 
 # No `flock`, which the filesystems of clusters often lack. A holder touches its file at every beat.
@@ -17,10 +17,10 @@ class ProcessLock:
     """
 
     def __init__(self) -> None:
-        self._locks: dict[int, threading.Lock] = {}
+        self._locks: dict[int, LockType] = {}
 
-    def __call__(self) -> threading.Lock:
-        return self._locks.setdefault(os.getpid(), threading.Lock())
+    def __call__(self) -> LockType:
+        return self._locks.setdefault(os.getpid(), allocate_lock())
 
 
 class Lease:

@@ -160,6 +160,22 @@ def test_an_answer_outlasts_later_questions(tmp_path):
     assert solve(later, tmp_path, every_column=True) == (oracle.scores(later.moves, 5, 4), nodes)
 
 
+def test_a_batch_answers_easy_positions_without_a_task_for_each(tmp_path):
+    rng, root = random.Random(3), Position("331524", 5, 4)
+    with opened(root, tmp_path, budgets=Budgets()) as kept:
+        kept.scores([follows(rng, root, 3) for _ in range(40)], 1)
+        assert kept.checkpoint.nodes > 0 and len(kept.checkpoint.tree) <= 7
+
+
+def test_a_kill_keeps_the_run_that_was_under_way(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint.Checkpoint, "compact", lambda self: None)
+    totals = [solve(Position(moves, 5, 4), tmp_path).nodes for moves in ("331524", "3315245")]
+    assert [run.nodes for run in checkpoint.read_checkpoint(tmp_path).runs] == [
+        totals[0],
+        totals[1] - totals[0],
+    ]
+
+
 @pytest.mark.parametrize("ceiling", [0, 1])
 @pytest.mark.parametrize("budget", [1, 300])
 def test_many_scores_are_the_oracle_s_up_to_the_ceiling(tmp_path, ceiling, budget):

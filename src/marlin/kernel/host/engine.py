@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -169,6 +168,8 @@ class Engine:
         """Run a routine on new threads, and say whether it finished. Stopped threads end by themselves."""
         if IN_BROWSER:
             return self._run_in_slices(routine, job, watch)
+        import threading
+
         counters: list[Callable[[], int]] = [int] * threads
         running = list(range(threads))
         failures: list[BaseException] = []

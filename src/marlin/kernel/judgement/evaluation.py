@@ -1,7 +1,7 @@
 """The value of each move at a glance: by the rules or a pairing where they decide, else by a network.
 
-The network has the sites and the shape of the one that orders moves, with weights of its own and one
-output in use. `tuning/evaluation.py` trains it. Where there is none, `counting` takes its place.
+The network has the sites and the shape of the one that orders moves, with weights of its own, no signs
+and one output in use. `tuning/evaluation.py` trains it. Where there is none, `counting` takes its place.
 """
 
 from marlin.kernel.judgement.counting import counted_value
@@ -11,8 +11,8 @@ from marlin.kernel.machine.numbers import clipped, row, weighted_squares
 from marlin.kernel.machine.octets import set_byte
 from marlin.kernel.machine.primitives import Int, kernel, routine
 from marlin.kernel.machine.target import uses
-from marlin.kernel.ordering.features import SITES, is_forcing, look_at, view_at, with_move, with_question
-from marlin.kernel.ordering.ranks import role_of
+from marlin.kernel.ordering.features import SITES, look_at, view_at, with_move, with_question
+from marlin.kernel.ordering.network import outputs_for
 from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.rules.board import CELLS, CHILD_TYPE, COLUMNS, Child, child_in, play, win_at
 from marlin.kernel.shared.records import ThreadState
@@ -28,12 +28,6 @@ _TO_VALUE = (ONE * ONE * OUTPUT_ONE // UNIT).bit_length() - 1
 def won_by(score: int) -> int:
     """The value of a win with this score, or of a draw if it is 0."""
     return DECIDED + score if score else 0
-
-
-@kernel
-def _output_for(child: Child, ply: int) -> int:
-    """Each side has its own output row, and another for a move that forces the reply."""
-    return 3 * (2 * role_of(ply, 0) + is_forcing(child))
 
 
 @routine(record(ThreadState), WORDS_TYPE, CHILD_TYPE, Int)
@@ -56,7 +50,7 @@ def evaluate(thread: ThreadState, values: Words, parent: Child, ply: int) -> int
         least = -SUREST if danger else won_by(assured_score(child, lane(held, column), ply))
         if _LEARNED:
             units = clipped(with_move(view, scratch, shared, rows, parent, child, danger, ply), CLIP * ONE)
-            output = row(rows, STATES * (SITES + OUTPUTS) + _output_for(child, ply))
+            output = row(rows, STATES * (SITES + OUTPUTS) + outputs_for(child, ply, 0))
             value = weighted_squares(units, output) >> _TO_VALUE
         else:
             value = counted_value(parent, child, ply)
@@ -71,4 +65,4 @@ def describe(thread: ThreadState, states: Words, parent: Child, child: Child, pl
     view, danger = view_at(thread, ply), open_lines(child, held_cells(child, ply))
     units = with_question(view, thread.network, ply, 0)
     with_move(view, states, units, thread.network, parent, child, danger, ply)
-    set_byte(states, SITES + OUTPUTS, _output_for(child, ply))
+    set_byte(states, SITES + OUTPUTS, outputs_for(child, ply, 0))

@@ -64,6 +64,15 @@ def ranks_at(builder: Any, words: Any) -> Any:
     return builder.trunc(builder.load(vector, align=8), _RANKS)
 
 
+@primitive(types.CPointer(Int))
+def side_by_side(builder: Any, *ranks: Any) -> Any:
+    """Sets of ranks as consecutive words, which are on the stack until the caller returns."""
+    words = [builder.sext(each, ir.VectorType(_WORD, LANES)) for each in ranks]
+    return builder.bitcast(
+        cgutils.alloca_once_value(builder, cgutils.pack_array(builder, words)), _WORD.as_pointer()
+    )
+
+
 @primitive(_RANKS_TYPE)
 def for_any(builder: Any, cells: Any, weight: Any) -> Any:
     """`weight` in each lane that holds a cell, and 0 in the others."""

@@ -25,11 +25,12 @@ from marlin.kernel.rules.board import (
 )
 from marlin.kernel.shared import sites
 from marlin.kernel.shared.records import ThreadState
-from marlin.kernel.shared.sites import EMPTY_LINE, STATES, column_state, lines_of, site_count
+from marlin.kernel.shared.sites import EMPTY_LINE, STATES, column_state, lines_of, shape_of, site_count
 from marlin.kernel.shared.weights import STATES_AT, UNITS_AT, state_bytes, view_words
 
-SITES = site_count(WIDTH, HEIGHT)
-_LINES = lines_of(WIDTH, HEIGHT)
+_SHAPE = shape_of(GEOMETRY.rules)
+SITES = site_count(_SHAPE)
+_LINES = lines_of(_SHAPE)
 _FIRST_COLUMN, _STATE_BYTES, _VIEW_WORDS = len(_LINES), state_bytes(GEOMETRY), view_words(GEOMETRY)
 _LINE_BYTES = -(-len(_LINES) // 32) * 32
 
@@ -39,7 +40,8 @@ def _crossings() -> bytes:
     table = bytearray(GEOMETRY.bits * _LINE_BYTES)
     for site, line in enumerate(_LINES):
         for place, depth in enumerate(line.depths()):
-            table[((line.column + place) * STRIDE + HEIGHT - 1 - depth) * _LINE_BYTES + site] = 1 << place
+            cell = (line.column + place) % WIDTH * STRIDE + HEIGHT - 1 - depth
+            table[cell * _LINE_BYTES + site] = 1 << place
     return bytes(table)
 
 
@@ -61,14 +63,15 @@ def side_at(ply: int) -> int:
 
 
 @kernel
-def _set(states: Words, units: Units, rows: Words, site: int, state: int) -> Units:
+def set_site(states: Words, units: Units, rows: Words, site: int, state: int) -> Units:
+    """The sums with a site that was in state 0."""
     set_byte(states, site, state)
     return units + row(rows, STATES * site + state)
 
 
 @kernel
 def _change(states: Words, units: Units, rows: Words, site: int, state: int) -> Units:
-    return _set(states, units - row(rows, STATES * site + byte_at(states, site)), rows, site, state)
+    return set_site(states, units - row(rows, STATES * site + byte_at(states, site)), rows, site, state)
 
 
 @kernel
@@ -100,6 +103,26 @@ def _leads_to(view: Words, last_side: Bits, occupied: Bits) -> bool:
     return bool(discs) and not (discs & ~occupied) | (discs & (board_at(view, 0) ^ last_side))
 
 
+@kernel
+def with_empty_board(states: Words, rows: Words) -> Units:
+    """Write the states of a board with no discs, and give their sums."""
+    units = row(rows, 0)
+    for site in range(_FIRST_COLUMN + WIDTH):
+        units = set_site(states, units, rows, site, EMPTY_LINE if site < _FIRST_COLUMN else _EMPTY_COLUMN)
+    return units
+
+
+@kernel
+def with_discs(states: Words, units: Units, rows: Words, new: Bits, last_side: Bits, occupied: Bits) -> Units:
+    """Add some of a position's discs. `last_side` has those of the player who would fill the board."""
+    while new:
+        move = lowest(new)
+        new ^= move
+        side = either((move & last_side) != 0, 1, 0)
+        units = _drop(states, states, units, rows, move, last_side if side else last_side ^ occupied, side)
+    return units
+
+
 @routine(record(ThreadState), BOARD_TYPE, BOARD_TYPE, Int)
 def look_at(thread: ThreadState, mine: Bits, occupied: Bits, ply: int) -> int:
     """Make the view of a position, from the latest view whose discs it contains."""
@@ -112,14 +135,8 @@ def look_at(thread: ThreadState, mine: Bits, occupied: Bits, ply: int) -> int:
         units, new = units_at(advance(earlier, UNITS_AT)), occupied ^ board_at(earlier, 1)
         copy_states(states, advance(earlier, STATES_AT))
     else:
-        units, new = row(rows, 0), occupied
-        for site in range(_FIRST_COLUMN + WIDTH):
-            units = _set(states, units, rows, site, EMPTY_LINE if site < _FIRST_COLUMN else _EMPTY_COLUMN)
-    while new:
-        move = lowest(new)
-        new ^= move
-        side = either((move & last_side) != 0, 1, 0)
-        units = _drop(states, states, units, rows, move, last_side if side else last_side ^ occupied, side)
+        units, new = with_empty_board(states, rows), occupied
+    units = with_discs(states, units, rows, new, last_side, occupied)
     set_board(view, 0, last_side)
     set_board(view, 1, occupied)
     set_units(advance(view, UNITS_AT), units)
@@ -131,9 +148,9 @@ def with_question(view: Words, rows: Words, ply: int, alpha: int) -> Units:
     """A view's sums, with what is asked: the score to beat, and how long the game may go on."""
     states, units = advance(view, STATES_AT), units_at(advance(view, UNITS_AT))
     target, spare = either(side_at(ply) != 0, alpha, -alpha - 1), max(alpha, -alpha - 1)
-    units = _set(states, units, rows, SITES + sites.TARGET, 16 + min(max(target, -15), 15))
-    units = _set(states, units, rows, SITES + sites.CELLS_LEFT, min(max((CELLS - ply) >> 1, 1), 31))
-    return _set(states, units, rows, SITES + sites.HORIZON, min(max(((CELLS - ply) >> 1) - spare, 1), 31))
+    units = set_site(states, units, rows, SITES + sites.TARGET, 16 + min(max(target, -15), 15))
+    units = set_site(states, units, rows, SITES + sites.CELLS_LEFT, min(max((CELLS - ply) >> 1, 1), 31))
+    return set_site(states, units, rows, SITES + sites.HORIZON, min(max(((CELLS - ply) >> 1) - spare, 1), 31))
 
 
 @kernel
@@ -163,8 +180,8 @@ def with_move(
     firsts = (under(threats & ~playable_cells(parent.occupied)) + BOTTOM) & ~child.replies
     mine, theirs = firsts & child.threats, firsts & parent.threats
     kinds = ((mine & ODD_ROWS) != 0) + 2 * ((mine & EVEN_ROWS) != 0) + 4 * ((theirs & ODD_ROWS) != 0)
-    units = _set(
+    units = set_site(
         states, units, rows, SITES + sites.THREATS, kinds + 8 * ((theirs & EVEN_ROWS) != 0) + 16 * side
     )
-    units = _set(states, units, rows, SITES + sites.REPLIES, count(child.replies) + 16 * side)
-    return _set(states, units, rows, SITES + sites.DANGERS, min(count(dangers), 15) + 16 * side)
+    units = set_site(states, units, rows, SITES + sites.REPLIES, count(child.replies) + 16 * side)
+    return set_site(states, units, rows, SITES + sites.DANGERS, min(count(dangers), 15) + 16 * side)

@@ -12,6 +12,7 @@ from marlin.kernel.machine.primitives import Int, kernel, routine
 from marlin.kernel.machine.target import uses
 from marlin.kernel.ordering.features import SITES, is_forcing, look_at, view_at, with_move, with_question
 from marlin.kernel.ordering.ranks import role_of, weights_of
+from marlin.kernel.ordering.signs import reads_signs, with_signs
 from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.rules.board import CELLS, CHILD_TYPE, COLUMNS, CONNECT, Child, child_in, play
 from marlin.kernel.shared.records import ThreadState
@@ -31,6 +32,12 @@ _TO_256THS = (ONE * ONE * OUTPUT_ONE // 256).bit_length() - 1
 def soft_plus(x: int) -> int:
     """Close to log(1 + exp(x)), in 256ths."""
     return (min(max(704 + x, 0), 1408) ** 2 * 93 >> 18) + max(x - 704, 0)
+
+
+@kernel
+def outputs_for(child: Child, ply: int, alpha: int) -> int:
+    """The first of the output rows that speak of a move."""
+    return 3 * (2 * role_of(ply, alpha) + is_forcing(child))
 
 
 @kernel
@@ -62,7 +69,10 @@ def judge(thread: ThreadState, prices: Words, columns: int, parent: Child, ply: 
             prices[column], best_odds = FREE, HOPELESS
             continue
         units = with_move(view, scratch, shared, rows, parent, child, lane(dangers, column), ply)
-        units, outputs = clipped(units, CLIP * ONE), 3 * (2 * role_of(ply, alpha) + is_forcing(child))
+        if reads_signs(rows):
+            units = with_signs(scratch, units, rows, child, lane(dangers, column), ply)
+        units = clipped(units, CLIP * ONE)
+        outputs = outputs_for(child, ply, alpha)
         odds, success = _output(units, rows, outputs + ODDS), _output(units, rows, outputs + COST_OF_SUCCESS)
         waste = (
             _output(units, rows, outputs + COST_OF_FAILURE) - (odds * weights[DOUBT] >> 8) + weights[CAUTION]

@@ -44,7 +44,7 @@ from marlin.kernel.shared.records import NO_SCORE, Job, ThreadState
 _THREAD = record(ThreadState)
 _MIRRORS = uses("mirror")
 _NEAR_PLIES = 16  # so close to the horizon, an entry is not worth the wait for main memory
-_UNJUDGED_PLIES = 14 if BUILD.notes else 18  # nor a move worth asking the network about
+_UNJUDGED_PLIES = 16 if BUILD.notes else 18  # nor a move worth asking the network about
 _UNSHARED_PLIES = 24  # and a subtree is not worth splitting between threads
 
 

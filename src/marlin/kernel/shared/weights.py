@@ -13,10 +13,10 @@ from array import array
 from marlin.errors import KernelError
 from marlin.game.geometry import MAX_WIDTH, Geometry
 from marlin.kernel.shared.records import lane_count
-from marlin.kernel.shared.sites import STATES, site_count, stand_ins
+from marlin.kernel.shared.sites import STATES, Shape, shape_of, site_count, stand_ins
 
 FOLDER = os.path.join(os.path.dirname(__file__), "fitted")
-VERSION = 1
+VERSION = 2
 _MAGIC = b"MARLINWT"
 _HEADER = struct.Struct("<8sII")  # the magic, the version, and how many bytes follow
 
@@ -43,7 +43,7 @@ UNITS_AT, STATES_AT = 8, 8 + UNITS // 4  # in a view, in words: see `features`
 
 def state_bytes(geometry: Geometry) -> int:
     """The room for the states of a board's sites: whole cache lines."""
-    return -(-site_count(geometry.width, geometry.height) // 64) * 64
+    return -(-site_count(shape_of(geometry.rules)) // 64) * 64
 
 
 def view_words(geometry: Geometry) -> int:
@@ -101,39 +101,36 @@ def spread_features(features: tuple[int, ...], width: int) -> array[int]:
     return spread
 
 
-def fitted_sizes(kind: str) -> list[tuple[int, int]]:
-    """The sizes that have a network of their own."""
-    names = [name.removesuffix(kind) for name in os.listdir(FOLDER) if name.endswith(kind)]
-    return [(int(width), int(height)) for width, height in (name.split("x") for name in names)]
+def fitted_shapes(kind: str) -> list[Shape]:
+    """The boards that have a network of their own."""
+    names = [name.removesuffix(kind).partition("-") for name in os.listdir(FOLDER) if name.endswith(kind)]
+    sizes = [(size.partition("x"), bool(cylinder)) for size, _, cylinder in names]
+    return [Shape(int(width), int(height), cylinder) for (width, _, height), cylinder in sizes]
 
 
 def has_evaluation(geometry: Geometry) -> bool:
     """Whether a network can value a game's moves. It is poor on a board larger than its own."""
     return not geometry.rules.is_variant and any(
-        geometry.width <= width and geometry.height <= height for width, height in fitted_sizes(EVALUATION)
+        geometry.width <= width and geometry.height <= height
+        for width, height, _ in fitted_shapes(EVALUATION)
     )
 
 
-def nearest_fitted(size: tuple[int, int], kind: str = ORDERING) -> tuple[int, int]:
-    """The size most like this one that has a network. A larger one, of the same parity in height, is best."""
+def nearest_fitted(geometry: Geometry, kind: str = ORDERING) -> Shape:
+    """The board most like this one that has a network. Best is a larger one, of like parity in height."""
 
-    def unlikeness(fitted: tuple[int, int]) -> tuple[int, ...]:
-        gaps = fitted[0] - size[0], fitted[1] - size[1]
-        return sum(max(gap, -2 * gap) for gap in gaps) + gaps[1] % 2, *fitted
+    def unlikeness(fitted: Shape) -> tuple[int, ...]:
+        gaps = fitted.width - geometry.width, fitted.height - geometry.height
+        distance = sum(max(gap, -2 * gap) for gap in gaps) + gaps[1] % 2
+        return fitted.cylinder != geometry.cylinder, distance, *fitted
 
-    return min(fitted_sizes(kind), key=unlikeness)
-
-
-def network_file(size: tuple[int, int], kind: str) -> str:
-    """The file of the network that was fitted on a size."""
-    return "{}x{}{}".format(*size, kind)
+    return min(fitted_shapes(kind), key=unlikeness)
 
 
-def read_network(geometry: Geometry, fitted: tuple[int, int] | None = None, kind: str = ORDERING) -> bytes:
-    """A network for a board, 8 bits to a weight, made from the one that was `fitted` on some size."""
-    size = geometry.width, geometry.height
-    fitted = fitted or nearest_fitted(size, kind)
-    rows = read(network_file(fitted, kind), site_count(*fitted) * SITE_BYTES)
-    if fitted == size:
+def read_network(geometry: Geometry, fitted: Shape | None = None, kind: str = ORDERING) -> bytes:
+    """A network for a board, 8 bits to a weight, made from the one that was `fitted` on some shape."""
+    shape, fitted = shape_of(geometry.rules), fitted or nearest_fitted(geometry, kind)
+    rows = read(f"{fitted}{kind}", site_count(fitted) * SITE_BYTES)
+    if fitted == shape:
         return rows
-    return b"".join(rows[site * SITE_BYTES : (site + 1) * SITE_BYTES] for site in stand_ins(size, fitted))
+    return b"".join(rows[site * SITE_BYTES : (site + 1) * SITE_BYTES] for site in stand_ins(shape, fitted))
