@@ -67,6 +67,7 @@ def command(arguments: tuple[str, ...], against: str | None, cold: bool, runs: i
 )
 def deadlines(runs: int) -> None:
     """The slowest call of best_move(time_limit=0.1), and the slowest answer to Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job's children would ignore it.
     dice, solver, calls, exits = Random(0), Solver(book=False), [], []
     solver.load()
     solver.solve(Position("4433"))
