@@ -31,6 +31,7 @@ class SimulatedCrew:
         self._due: dict[Seat, int] = {}
         self._results: dict[Seat, Result | None] = {}
         self.clock = self.tasks = self.cancelled = self.working = 0
+        self.searching = 0.0
 
     def seats(self) -> list[Seat]:
         return list(self._searchers)
@@ -40,11 +41,12 @@ class SimulatedCrew:
         return self._due.keys()
 
     def start(self, seat: Seat, order: Order) -> None:
-        searcher = self._searchers[seat]
+        searcher, started = self._searchers[seat], time.process_time()
         searcher.learn(order.news)
         result = self._results[seat] = Result(*searcher.attempt(order.task, order.least_work), seat.process)
         self._due[seat] = self.clock + self._latency + result.report.nodes
         self.tasks += 1
+        self.searching += time.process_time() - started
 
     def cancel(self, seat: Seat) -> None:
         if self._due[seat] > self.clock + self._latency:
@@ -75,16 +77,17 @@ def crews(rules: str, sizes: tuple[int, ...], budget: int, latency: int) -> None
     geometry = parse_rules(rules)
     empty, plain = Position("", *geometry.rules), Solver(threads=1, book=False)
     score = plain.solve(empty)
-    print_row(["Workers", "Speed-up", "Busy", "Work", "Tasks", "Cancelled", "CPU time"], header=True)
+    print_row(["Workers", "Speed-up", "Busy", "Work", "Tasks", "Cancelled", "Scheduling a task"], header=True)
     for workers in sizes:
-        memory, started = Memory(empty), time.process_time()
         crew = SimulatedCrew(geometry, workers, max(64 // workers, 2), latency)
+        memory, started = Memory(empty), time.process_time()
         LongSolve(memory, crew, Run(None, "simulated"), Budgets(budget, budget), clock=int).settle(
             memory.root, ANY_SCORE
         )
+        scheduling = time.process_time() - started - crew.searching
         if memory.root.bounds != (score, score):
             raise click.ClickException(f"{workers} workers give {memory.root.bounds}, not {score}")
         speed, busy = plain.nodes / crew.clock, crew.working / crew.clock / workers
         shares = [f"{speed:.1f}x", f"{busy:.0%}", f"{crew.working / plain.nodes:.1f}x"]
         counts = [f"{crew.tasks:,}", f"{crew.cancelled:,}"]
-        print_row([f"{workers:,}", *shares, *counts, duration(time.process_time() - started)])
+        print_row([f"{workers:,}", *shares, *counts, duration(scheduling / crew.tasks)])

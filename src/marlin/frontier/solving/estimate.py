@@ -1,8 +1,11 @@
-"""How much of a long solve is left. It is a guess from the work so far, and no result depends on it."""
+"""How much of a long solve is left. The moves searched so far are samples of those to come.
+
+It is a guess, and no result depends on it.
+"""
 
 from __future__ import annotations
 
-from math import exp
+from math import exp, log
 from typing import NamedTuple
 
 from marlin.frontier.solving.tree import Node
@@ -10,6 +13,8 @@ from marlin.game.score import Bounds
 
 _LATER_MOVE = 0.5
 """The cost of a move against that of the ones before it, whose table entries it profits by."""
+_LEAST_LOOKS, _LEAST_SHARE = 20, 1 / 100
+_SPREAD = 5
 
 
 class Left(NamedTuple):
@@ -21,12 +26,26 @@ class Left(NamedTuple):
 
 
 class Forecast:
+    """One look at the tree is off by a factor of ten either way, so the looks are averaged as it grows."""
+
     def __init__(self, goal: Node, window: Bounds) -> None:
-        self._goal, self._window = goal, window
+        self._goal, self._window, self._spent = goal, window, goal.spent
+        self._sums = [0.0]
+        """Running sums of the logarithm of the whole cost that each look gave."""
 
     def __call__(self) -> Left | None:
-        left = nodes_left(self._goal, self._window)
-        return Left(left / 3, left, left * 3)
+        """None until there are enough looks, and enough of the tree has been seen."""
+        goal, sums = self._goal, self._sums
+        if goal.spent > self._spent:
+            self._spent = goal.spent
+            sums.append(sums[-1] + log(goal.spent + nodes_left(goal, self._window)))
+        if (looks := len(sums) - 1) < _LEAST_LOOKS:
+            return None
+        whole = exp((sums[-1] - sums[looks // 4]) / (looks - looks // 4))  # the first saw too little
+        likely = max(whole - goal.spent, goal.spent / 4)
+        return (
+            Left(likely / _SPREAD, likely, likely * _SPREAD) if goal.spent >= _LEAST_SHARE * whole else None
+        )
 
 
 def nodes_left(goal: Node, window: Bounds) -> float:
