@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,11 +27,13 @@ from marlin.position import Position
 
 if TYPE_CHECKING:
     from marlin.datafiles.boards import Boards
+    from marlin.game.geometry import Geometry
     from marlin.notation.arrays import Prover
     from marlin.solver import Solver
 
 GIVE_UP_ROWS = 2000
 """A file that starts with so many unreadable rows is refused."""
+_RUNS_REMEMBERED = 2000
 
 
 class PositionFile:
@@ -47,7 +50,7 @@ class PositionFile:
         prover: Prover | None = None,
         on_batch: Callable[[Batch, int, float], None] = lambda batch, rows, fraction: None,
     ) -> None:
-        self._options, self._prover = options._replace(field=None), prover
+        self._options, self._prover = options._replace(field=None), prover and _remembering(prover)
         self._spool = Spool(stored.scratch)
         self._survey = Survey(options)
         self._sample: dict[str, tuple[Any, Options]] = {}
@@ -74,6 +77,11 @@ class PositionFile:
     def runs(self) -> Iterator[Run]:
         """The parsed rows, in the batches of the `source`."""
         return map(pickle.loads, self._spool.records())
+
+    def boards(self, run: Run) -> Boards:
+        """The boards of one of the `runs`. This needs the prover."""
+        assert self._prover
+        return run.boards(self.convention, self._prover)
 
     def entries(self) -> Iterator[Entry]:
         """The rows one by one."""
@@ -183,13 +191,29 @@ def read_positions(path: Path, options: Options, notify: Notify) -> Iterator[Ent
 
 
 def read_runs(path: Path, options: Options, solver: Solver, notify: Notify) -> Iterator[Entries]:
-    """The same rows as `read_positions` gives, many at a time."""
+    """The same rows as `read_positions` gives, many at a time. All are held in memory."""
     from marlin.solver.batches import are_playable
 
+    batches: list[Batch] = []
     with ExitStack() as scratch:
-        file = PositionFile(Input(path, scratch), options, notify, prover := partial(are_playable, solver))
-        for batch, run in zip(file.source.batches(), file.runs(), strict=True):
-            yield Entries(file.source.unit, batch, run.boards(file.convention, prover), run, file.convention)
+        stored, prover = Input(path, scratch), partial(are_playable, solver)
+        file = PositionFile(stored, options, notify, prover, lambda batch, *_: batches.append(batch))
+        for batch, run in zip(batches, file.runs(), strict=True):
+            yield Entries(file.source.unit, batch, file.boards(run), run, file.convention)
+
+
+def _remembering(prover: Prover) -> Prover:
+    """A prover that is spared a second look at the first runs, which settling the convention has seen."""
+    known: dict[tuple[bytes, Geometry], Any] = {}
+
+    def prove(grids: Any, geometry: Geometry) -> Any:
+        if (proven := known.get(key := (sha256(grids.tobytes()).digest(), geometry))) is None:
+            proven = prover(grids, geometry)
+            if len(known) < _RUNS_REMEMBERED:
+                known[key] = proven
+        return proven.copy()
+
+    return prove
 
 
 def _without_damage(batch: Batch, encoding: str) -> Batch:

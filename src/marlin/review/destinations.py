@@ -28,7 +28,7 @@ CAVEAT = "That is one line of best play, not the proof."
 SHOWN_MOVES = 8
 """The text shows so many moves of a best line that has no destination. `Reason.line` holds them all."""
 
-MAX_LINES = 24
+MAX_LINES = 16
 """Once so many defences of one length are in hand, no more are looked for. They multiply fast."""
 
 MAX_NODES = 20_000_000

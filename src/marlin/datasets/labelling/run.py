@@ -217,7 +217,7 @@ class _Run:
     def _boards(self) -> Iterator[Boards]:
         if isinstance(self._source, EachMove):
             return self._source.boards()
-        return (run.boards(self._file.convention, self._job.prove) for run in self._file.runs())
+        return map(self._file.boards, self._file.runs())
 
     def _labels(self) -> Iterator[Labels]:
         return (Solved.read(record).labels for record in self._done.records())
