@@ -9,13 +9,17 @@ from released.samples import STORED
 RECORDED = json.loads((STORED / "surface.json").read_text())
 
 
+NOW_NONE = {"marlin.matches.play_match(games)", "marlin.matches.play_match(opening_plies)"}
+"""These default to what they did, but for a new option or for an agent that follows the game."""
+
+
 def assert_kept(recorded, found, path):
     # A named tuple cannot gain a field: programs unpack it.
     assert found.get("fields") == recorded.get("fields"), path
     if "parameters" in recorded:
         for name, parameter in recorded["parameters"].items():
-            # Every call gives it, so it may gain a default. A match still has 100 games, but for new options.
-            if parameter["default"] is None or f"{path}({name})" == "marlin.matches.play_match(games)":
+            # Every call gives it, so it may gain a default.
+            if parameter["default"] is None or f"{path}({name})" in NOW_NONE:
                 parameter = {key: value for key, value in parameter.items() if key != "default"}
             assert parameter.items() <= found["parameters"].get(name, {}).items(), f"{path}({name})"
         for name in found["parameters"].keys() - recorded["parameters"].keys():

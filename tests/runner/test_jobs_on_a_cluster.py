@@ -148,6 +148,7 @@ def test_ctrl_c_does_not_wait_for_a_frozen_scheduler(job):
 
 
 @not_on_windows("SIGSTOP")
+@pytest.mark.slow
 def test_a_time_limit_does_not_wait_for_a_frozen_scheduler():
     with freezing_scheduler() as (address, frozen):
         result = marlin(*JOBS["solve"].split(), "--all", "--time-limit", 2, "--scheduler", address)

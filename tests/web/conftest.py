@@ -64,8 +64,8 @@ def pytest_generate_tests(metafunc):
     """A test of the page runs on the server and on the static site, unless it sets up a server of its own."""
     if "host" in metafunc.fixturenames:
         own_server = {"serve", "server"} & set(metafunc.fixturenames)
-        hosts = ["server"] if own_server else ["server", pytest.param("site", marks=pytest.mark.site)]
-        metafunc.parametrize("host", hosts, scope="module")
+        hosts = [pytest.param("server", marks=pytest.mark.slow), pytest.param("site", marks=pytest.mark.site)]
+        metafunc.parametrize("host", hosts[:1] if own_server else hosts, scope="module")
 
 
 @pytest.fixture(scope="module")
