@@ -316,8 +316,9 @@ def test_longer_walks_lose_no_move(visit, serve, seed):
 
 def check_walk(page, seed, steps):
     walk = Walk(page, seed)
-    for _ in range(steps):
-        walk.step()
+    for taken in range(5 * steps):  # How many moves a walk makes depends on when the answers come.
+        if taken < steps or len(walk.made) <= steps / 8:
+            walk.step()
     walk.failure = None
     button(page, "Play and review").click()
     expect(page.locator("#connection")).to_be_empty()

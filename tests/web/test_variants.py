@@ -156,6 +156,7 @@ def test_the_mistakes_of_a_variant_are_drilled_under_its_rules(visit):
 def test_the_page_says_when_the_engine_is_being_compiled(visit, serve, monkeypatch):
     done, load = threading.Event(), Solver.load
     with serve("5x4") as client:
+        monkeypatch.setattr("marlin.web.solvers.is_compiled", lambda *_: False)
         monkeypatch.setattr(Solver, "load", lambda *given, **more: done.wait() and load(*given, **more))
         try:
             page = visit("practice?connect=3", str(client.base_url))
