@@ -114,6 +114,7 @@ def test_a_time_limit_gives_bounds_and_no_score():
     assert lower <= -1 <= upper
 
 
+@pytest.mark.slow
 def test_ctrl_c_tells_the_bounds_so_far():
     # Empty, 7x6 can be solved before any progress shows. 8x5 also scores 1: X wins on move 39 (Tromp).
     with on_terminal("solve", *UNAIDED, "--size", "8x5", "") as talk:

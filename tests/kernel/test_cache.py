@@ -45,6 +45,7 @@ def compiled(process):
     return "compiling the 7x6 kernel" in notices
 
 
+@pytest.mark.slow
 def test_of_two_first_runs_at_once_one_compiles_then_a_warm_start(tmp_path):
     assert sum(compiled(process) for process in (start(tmp_path), start(tmp_path))) == 1
     assert len(list(tmp_path.iterdir())) == 1
