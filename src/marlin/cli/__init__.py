@@ -1,6 +1,5 @@
 """The command line. The commands are in ``commands``, and what they share is here."""
 
-import gc
 import io
 import os
 import sys
@@ -17,7 +16,6 @@ def main(arguments: list[str] | None = None) -> None:
         if words[:1] == ["solve"]:
             # Importing click, and tearing down the interpreter, each take longer than most searches.
             # A plain call skips both: it flushes every line, and holds nothing that needs closing.
-            gc.set_threshold(20_000)  # Importing makes many objects, and no garbage.
             from marlin.cli.solving import plain_job
 
             if job := plain_job(words[1:]):

@@ -12,11 +12,11 @@ from marlin.cli.progress import SearchProgress
 from marlin.cli.reading import reading_for
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import parse_size
-from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds, sign
+from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds
 from marlin.notation.options import Options
 from marlin.position import Position, bitboards
 from marlin.solver import Solver, moves_within, score_within
-from marlin.solver.narrowing import settled
+from marlin.solver.narrowing import best_of, settled, value_of
 from marlin.solver.settings import Settings
 
 if TYPE_CHECKING:
@@ -71,9 +71,8 @@ class SolveJob(NamedTuple):
     def _answer(self, solver: Solver, position: Position) -> tuple[str, str | None]:
         """A position's line, and what keeps it from being proven."""
         found = self._search(solver, position) if self.checkpoint is None else self._long_search(position)
-        legal = [each for each in found.asked if each]
-        bounds, error = Bounds(*map(max, zip(*legal, strict=True))), None
-        if not all(settled(each, self._window) for each in legal):
+        bounds, error = best_of(found.asked), None
+        if not all(settled(each, self._window) for each in found.asked if each):
             error = str(SearchStopped(*bounds)) + ". The same command resumes" * bool(self.checkpoint)
         if self.as_json:
             import json
@@ -82,7 +81,7 @@ class SolveJob(NamedTuple):
 
             columns = found.asked if self.every_column else None
             return json.dumps(record_of(position, bounds, columns, not error, found.runs)), error
-        scores = (FULL_COLUMN if b is None else sign(sum(b)) if self.weak else b.lower for b in found.asked)
+        scores = (FULL_COLUMN if b is None else value_of(b, self.weak) for b in found.asked)
         stats = (found.nodes, round(found.seconds * 1e6)) if self.stats else ()
         return "" if error else " ".join(map(str, (position.moves, *scores, *stats))), error
 
@@ -96,9 +95,8 @@ class SolveJob(NamedTuple):
             runs = [Run.begin(bitboards(position)[0], self.settings.table_mb)]
         nodes, started, cpu = solver.nodes, time.perf_counter(), time.process_time()
         with SearchProgress() as progress:
-            limits = self._window, self.time_limit, progress, None
-            search = moves_within if self.every_column else lambda *given: (score_within(*given),)
-            asked = search(solver, position, *limits)
+            question = solver, position, self._window, self.time_limit, progress, None
+            asked = moves_within(*question) if self.every_column else (score_within(*question),)
         found = _Found(asked, solver.nodes - nodes, time.perf_counter() - started, runs)
         for run in runs:
             run.threads, run.nodes, run.seconds = solver.threads, found.nodes, found.seconds

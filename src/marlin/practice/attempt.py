@@ -9,9 +9,10 @@ from marlin.practice.puzzle import Puzzle, puzzle_at
 from marlin.review.facts import threats
 from marlin.review.mistakes import Mistake
 from marlin.review.plans import columns_scoring
-from marlin.review.report import Reason, best_of
+from marlin.review.report import Reason
 from marlin.review.searches import Searches
 from marlin.review.words import column_name
+from marlin.solver.narrowing import best_of
 
 State = Literal["open", "solved", "failed"]
 

@@ -8,9 +8,10 @@ from marlin.position import Position
 from marlin.review.facts import landing_cell, threats, wins_at_once
 from marlin.review.ideas import Idea, idea_of
 from marlin.review.plans import Aim, Planner, columns_scoring, quickest_win
-from marlin.review.report import Kind, best_of
+from marlin.review.report import Kind
 from marlin.review.searches import Searches
 from marlin.review.words import column_name, listed, number, side
+from marlin.solver.narrowing import best_of
 
 Difficulty = Literal["easy", "medium", "hard"]
 

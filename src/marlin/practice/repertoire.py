@@ -12,8 +12,8 @@ from marlin.game.score import sign
 from marlin.position import Position
 from marlin.review.facts import threats, wins_at_once
 from marlin.review.plans import columns_scoring
-from marlin.review.report import best_of
 from marlin.review.searches import Searches
+from marlin.solver.narrowing import best_of
 
 MOST_MOVES = 5
 

@@ -15,11 +15,11 @@ from marlin.review.report import (
     ReviewedMove,
     Verdict,
     best_columns,
-    best_of,
 )
 from marlin.review.results import Result
 from marlin.review.searches import Searches
 from marlin.solver import OnProgress, Solver, StopSignal
+from marlin.solver.narrowing import best_of
 from marlin.system.public import publish
 
 __all__ = [

@@ -10,10 +10,11 @@ from marlin.review.facts import landing_cell, safe_columns, threats
 from marlin.review.ideas import NOUNS, idea_of
 from marlin.review.plans import Aim, Plan, planner_for, quickest_win
 from marlin.review.reasons import for_good_move
-from marlin.review.report import Destination, Reason, best_columns, best_of
+from marlin.review.report import Destination, Reason, best_columns
 from marlin.review.results import Result, result_of
 from marlin.review.searches import Searches
 from marlin.solver import OnProgress, Solver, StopSignal
+from marlin.solver.narrowing import best_of
 
 
 class Advice(NamedTuple):

@@ -11,10 +11,11 @@ from marlin.review.destinations import CAVEAT, line_reason
 from marlin.review.facts import above, landing_cell, threats, wins_at_once
 from marlin.review.ideas import NOUNS, Idea, idea_of
 from marlin.review.plans import Aim, Plan, columns_scoring, planner_for, quickest_win
-from marlin.review.report import Motif, Reason, best_of
+from marlin.review.report import Motif, Reason
 from marlin.review.results import clause
 from marlin.review.searches import Searches
 from marlin.review.words import column_name, listed, side
+from marlin.solver.narrowing import best_of
 
 _Half = Literal["missed", "allowed"]
 """What the player had before the move, or what the opponent has after it."""

@@ -12,8 +12,8 @@ from marlin.position import Position, bitboards
 from marlin.review.facts import has_playable_threat, last_column, safe_columns
 from marlin.review.forcing import forcing_line
 from marlin.review.pairing import Pairing, find_pairing
-from marlin.review.report import best_of
 from marlin.review.searches import Searches
+from marlin.solver.narrowing import best_of
 
 Aim = Literal["attack", "win", "hold"]
 """To win by threats alone, to win by threats or a pairing, or not to lose."""

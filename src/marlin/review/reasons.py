@@ -4,10 +4,11 @@ from marlin.game.score import Bounds, sign
 from marlin.position import Position
 from marlin.review.facts import double_threat, is_forced, landing_cell, threats
 from marlin.review.mistakes import Mistake
-from marlin.review.report import Reason, Verdict, best_of
+from marlin.review.report import Reason, Verdict
 from marlin.review.results import clause
 from marlin.review.searches import Searches
 from marlin.review.words import both, column_name, listed, number, side
+from marlin.solver.narrowing import best_of
 
 
 def explain(

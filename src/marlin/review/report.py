@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from marlin.game.score import Bounds, sign
 from marlin.position import Position
+from marlin.solver.narrowing import best_of
 
 Verdict = Literal[
     "best", "forced", "slower win", "faster loss", "threw away the win", "lost the draw", "not proven"
@@ -284,12 +285,6 @@ def accuracy_of(moves: Iterable[ReviewedMove]) -> float | None:
     """The percentage of best moves, leaving out forced ones and those that may or may not be best."""
     judged = [move.verdict for move in moves if move.verdict == "best" or move.better_moves]
     return round(100 * judged.count("best") / len(judged), 1) if judged else None
-
-
-def best_of(columns: tuple[Bounds | None, ...]) -> Bounds:
-    """What is proven of a position's score, given what is proven of its columns."""
-    known = [bounds for bounds in columns if bounds]
-    return Bounds(max(bounds.lower for bounds in known), max(bounds.upper for bounds in known))
 
 
 def best_columns(columns: tuple[Bounds | None, ...]) -> tuple[int, ...]:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from marlin.errors import SearchStopped
 from marlin.game.score import Bounds
 from marlin.position import Position
-from marlin.review.report import Estimates, best_of
+from marlin.review.report import Estimates
 from marlin.solver import can_estimate, score_within
+from marlin.solver.narrowing import best_of
 from marlin.solver.timed import Timed
 
 _SHARE_FOR_ESTIMATES = 0.25

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from marlin.game.phases import PHASES, phase_at
 from marlin.game.score import sign
 from marlin.position import Position
-from marlin.review.report import Review, ReviewedMove, accuracy_of, best_of, changes_outcome
+from marlin.review.report import Review, ReviewedMove, accuracy_of, changes_outcome
+from marlin.solver.narrowing import best_of
 
 PHASE_NAMES = dict(zip(PHASES, ("opening", "middle", "ending"), strict=True))
 """What a summary calls each phase."""

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias, Unpack
 
 from marlin.errors import InputError, SearchStopped
 from marlin.game.geometry import geometry_of
-from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds, sign
+from marlin.game.score import ANY_OUTCOME, ANY_SCORE, Bounds
 from marlin.position import Position, bitboards, require_unfinished
 from marlin.solver.analysis import Analysis, Choice, Estimate, Progress
 from marlin.solver.equipment import Equipment
 from marlin.solver.judging import Judging, SplitWatch
-from marlin.solver.narrowing import Narrowing, settled
+from marlin.solver.narrowing import Narrowing, require_settled, settled, value_of
 from marlin.system.cores import all_cores
 
 if TYPE_CHECKING:
@@ -101,9 +101,7 @@ class Solver:
         """The score for the side to move; with `weak`, its sign. Raises `SearchStopped` if cut short."""
         window = ANY_OUTCOME if weak else ANY_SCORE
         bounds = score_within(self, position, window, time_limit, progress, stop)
-        if not settled(bounds, window):
-            raise SearchStopped(*bounds)
-        return _value(bounds, weak)
+        return value_of(require_settled(bounds, window), weak)
 
     def analyze(
         self,
@@ -123,7 +121,7 @@ class Solver:
         if not all(settled(bounds, window) for bounds in columns if bounds):
             raise SearchStopped(*narrowing.score)
         return Analysis(
-            position, tuple(_value(bounds, weak) if bounds else None for bounds in columns), watch.nodes
+            position, tuple(value_of(bounds, weak) if bounds else None for bounds in columns), watch.nodes
         )
 
     def move_bounds(
@@ -316,7 +314,3 @@ def moves_within(
 def can_estimate(solver: Solver, position: Position) -> bool:
     """Whether a solver uses the judgement in this position's game."""
     return solver._equipment.estimates(bitboards(position)[0])
-
-
-def _value(bounds: Bounds, weak: bool) -> int:
-    return sign(bounds.lower + bounds.upper) if weak else bounds.lower

@@ -5,11 +5,12 @@ Knowledge comes from three places, cheapest first: the rules, the book, the kern
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import product
 from math import inf
 from typing import TYPE_CHECKING
 
+from marlin.errors import SearchStopped
 from marlin.game.score import ANY_OUTCOME, Bounds, sign, win_score
 from marlin.kernel.host.watch import Watch
 from marlin.solver.analysis import Choice, Progress
@@ -199,6 +200,24 @@ def settled(bounds: Bounds, window: Bounds) -> bool:
     return max(bounds.lower, window.lower) >= min(bounds.upper, window.upper)
 
 
+def require_settled(bounds: Bounds, window: Bounds) -> Bounds:
+    """These bounds. Raises `SearchStopped` unless they are `settled`."""
+    if not settled(bounds, window):
+        raise SearchStopped(*bounds)
+    return bounds
+
+
+def value_of(bounds: Bounds, weak: bool) -> int:
+    """The score that settled bounds give, or with `weak` its sign."""
+    return sign(bounds.lower + bounds.upper) if weak else bounds.lower
+
+
+def best_of(columns: Iterable[Bounds | None]) -> Bounds:
+    """The bounds of a position, from those of its moves."""
+    lowers, uppers = zip(*filter(None, columns), strict=True)
+    return Bounds(max(lowers), max(uppers))
+
+
 def _best_of(score: Bounds, moves: dict[int, Bounds]) -> Bounds:
-    lowers, uppers = zip(*moves.values(), strict=True)
-    return Bounds(max(score.lower, *lowers), min(score.upper, max(uppers)))
+    best = best_of(moves.values())
+    return Bounds(max(score.lower, best.lower), min(score.upper, best.upper))

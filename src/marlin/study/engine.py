@@ -8,10 +8,11 @@ from marlin.player import Player
 from marlin.position import Position, bitboards, require_unfinished
 from marlin.review import explain_best, review_game
 from marlin.review.facts import is_forced
-from marlin.review.report import Estimates, best_columns, best_of, rounded
+from marlin.review.report import Estimates, best_columns, rounded
 from marlin.review.results import result_of
 from marlin.solver import Solver
 from marlin.solver.analysis import Choice
+from marlin.solver.narrowing import best_of
 from marlin.solver.timed import Timed
 from marlin.study.facts import heading
 from marlin.study.work import Answer, Search, from_one

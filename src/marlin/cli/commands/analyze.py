@@ -15,10 +15,11 @@ from marlin.game.score import Bounds
 from marlin.position import Position, require_unfinished
 from marlin.protocol.replies import span
 from marlin.review.advice import Advice, advise
-from marlin.review.report import best_columns, best_of, rounded
+from marlin.review.report import best_columns, rounded
 from marlin.review.results import result_of
 from marlin.review.searches import Searches
 from marlin.solver import Solver
+from marlin.solver.narrowing import best_of
 from marlin.solver.settings import Settings
 from marlin.system.clock import Clock
 

@@ -15,10 +15,10 @@ from marlin.errors import MarlinError, SearchStopped
 from marlin.frontier.proving.effort import Tactics
 from marlin.frontier.proving.levels import kept_levels
 from marlin.frontier.proving.strategy import Levels, Node, Strategy
-from marlin.game.score import ANY_OUTCOME, sign
+from marlin.game.score import ANY_OUTCOME
 from marlin.position import Position, require_unfinished
 from marlin.solver import Solver
-from marlin.solver.narrowing import settled
+from marlin.solver.narrowing import require_settled, value_of
 
 if TYPE_CHECKING:
     from marlin.frontier.solving.request import Solving
@@ -77,9 +77,8 @@ class Proving:
     def _outcome(self) -> int:
         if self._kept is None:
             return self._solver.solve(self._position, weak=True)
-        if not settled(bounds := self._kept.bounds(self._position, ANY_OUTCOME), ANY_OUTCOME):
-            raise SearchStopped(*bounds)
-        return sign(sum(bounds))
+        bounds = self._kept.bounds(self._position, ANY_OUTCOME)
+        return value_of(require_settled(bounds, ANY_OUTCOME), weak=True)
 
     def _find_strategies(self, claim: Claim, levels: Levels) -> None:
         _, mover, other = claim.start()

@@ -22,7 +22,7 @@ from marlin.runner.workers import Workers
 from marlin.solver import score_within
 from marlin.solver.equipment import default_table_mb
 from marlin.solver.known import child_of
-from marlin.solver.narrowing import settled
+from marlin.solver.narrowing import best_of, require_settled, settled
 from marlin.solver.settings import Settings
 from marlin.solver.tasks import Batch, Board, Outline
 
@@ -83,13 +83,13 @@ class Solving:
         for column, goal in goals.items():
             if self._settle(goal, window, position, column):
                 self.notify(f"Column {column + 1}: {_in_words(-goal.bounds)}")
-        lowers, uppers = zip(*(-goal.bounds for goal in goals.values()), strict=True)
-        self._goal(bitboards(position)[1:], Bounds(max(lowers), max(uppers)))
-        return tuple(-goals[c].bounds if c in goals else None for c in range(position.width))
+        columns = tuple(-goals[c].bounds if c in goals else None for c in range(position.width))
+        self._goal(bitboards(position)[1:], best_of(columns))
+        return columns
 
     def best_line(self, position: Position) -> tuple[int, ...]:
         """The columns of a perfect game, by the moves that are cheapest to prove best."""
-        score, line = _require(self.bounds(position), ANY_SCORE).lower, []
+        score, line = require_settled(self.bounds(position), ANY_SCORE).lower, []
         while not position.is_over:
             line.append(self._move_that_scores(position, score))
             position, score = position.play(line[-1]), -score
@@ -110,7 +110,7 @@ class Solving:
         for board, position in zip(boards, positions, strict=True):
             if not settled(known[board], window):
                 self._goal(board, known[board])
-                known[board] = _require(self.bounds(position, window), window)
+                known[board] = require_settled(self.bounds(position, window), window)
         return [min(known[board].lower, ceiling) for board in boards]
 
     def _move_that_scores(self, position: Position, score: int) -> int:
@@ -126,7 +126,7 @@ class Solving:
         *tried, last = sorted(hopes, key=lambda column: goals[column].bounds.upper > -score)
         for column in tried:
             self._settle(goals[column], window, position, column)
-            if _require(goals[column].bounds, window).upper <= -score:
+            if require_settled(goals[column].bounds, window).upper <= -score:
                 return column
         return last  # Some move has the score, and no other is left.
 
@@ -180,12 +180,6 @@ def _keeping_at_ctrl_c(solve: LongSolve, checkpoint: Checkpoint) -> Iterator[Non
         for result in solve.interrupt():
             checkpoint.keep(result.report, result.findings)
         raise
-
-
-def _require(bounds: Bounds, window: Bounds) -> Bounds:
-    if not settled(bounds, window):
-        raise SearchStopped(*bounds)
-    return bounds
 
 
 def _in_words(bounds: Bounds) -> str:

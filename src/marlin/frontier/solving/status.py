@@ -9,6 +9,7 @@ from marlin.game.score import Bounds
 from marlin.position import Position
 from marlin.runner.journal import is_in_use
 from marlin.solver import Solver
+from marlin.solver.narrowing import best_of
 
 
 def status_of(folder: Path) -> tuple[Position, dict[str, Any]]:
@@ -20,8 +21,9 @@ def status_of(folder: Path) -> tuple[Position, dict[str, Any]]:
         if known:
             found = -memory.children[column].bounds
             moves[column] = Bounds(max(known.lower, found.lower), min(known.upper, found.upper, upper))
-    lowers, uppers = zip(*moves.values(), strict=True)
-    bounds, columns = Bounds(max(lower, *lowers), max(uppers)), list(map(moves.get, range(position.width)))
+    columns = list(map(moves.get, range(position.width)))
+    best = best_of(columns)
+    bounds = Bounds(max(lower, best.lower), best.upper)
     standing = memory.standing or {}
     return position, {
         **record_of(position, bounds, columns, bounds.exact, memory.runs),
