@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from marlin.solver import judging
+
 pytest_plugins = ["clusters"]
 
 # A script's background job ignores Ctrl-C, and so would every child of the tests. A handler is not inherited.
@@ -23,9 +25,10 @@ def own_data_folder(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def own_import_path(monkeypatch):
-    """Kaggle's loader can leave an agent's folder there, with a Marlin that new processes would import."""
+def no_trace_of_an_exported_agent(monkeypatch):
+    """Kaggle runs one in this process. It changes where Marlin is imported from, and drops the judgement."""
     monkeypatch.setattr(sys, "path", sys.path.copy())
+    monkeypatch.setattr(judging, "_forgone", set())
 
 
 @pytest.fixture(scope="session")

@@ -122,13 +122,12 @@ def test_the_book_and_small_boards_need_no_second_kernel(no_judge, position):
     assert not any(solver.estimate(position, 1e-9).guesses)
 
 
-def test_nor_do_no_time_a_stop_a_proof_or_a_process_that_cannot_compile(no_judge, monkeypatch):
+def test_nor_do_no_time_a_stop_a_proof_or_a_process_that_cannot_compile(no_judge):
     solver, position, stop = Solver(threads=1, table_mb=32), Position("", 9, 7), threading.Event()
     stop.set()
     assert solver.estimate(position, 0).chances == (None,) * 9
     assert not solver.best_move(position, 5, stop=stop).proven
     solver.load(9, 7, estimates=False)
-    monkeypatch.setattr(judging, "_forgone", set())
     judging.forgo(bitboards(position)[0])
     solver.load(9, 7)
     assert not solver.best_move(position, 0.01).proven

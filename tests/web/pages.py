@@ -69,7 +69,14 @@ def paste(page, text):
 
 
 def back(page):
-    page.evaluate("new Promise(done => { addEventListener('popstate', () => done()); history.back(); })")
+    """The browser may show the earlier entry in this document, or load it anew."""
+    page.evaluate("""() => {
+        const { dataset } = document.documentElement;
+        dataset.leaving = "";
+        addEventListener("popstate", () => delete dataset.leaving, { once: true });
+        setTimeout(() => history.back());
+    }""")
+    expect(page.locator("html:not([data-leaving]) #turn")).to_be_attached()
 
 
 def reload(page):

@@ -269,6 +269,12 @@ class Walk:
             self.page.evaluate("history.replaceState(null, '')")
         reload(self.page)
 
+    def back(self):
+        back(self.page)
+        if not (turn := self.page.locator("#turn")).text_content():  # A page that loads needs its server.
+            self.failure = None
+            expect(turn).not_to_be_empty()
+
     def step(self):
         page, rng = self.page, self.rng
         before = page.evaluate(self.SEEN)
@@ -285,7 +291,7 @@ class Walk:
         elif kind == "replace":
             self.click_any(f"[data-do={rng.choice(self.REPLACING)}]")
         elif kind == "back" and page.evaluate("navigation.currentEntry.index"):
-            back(page)
+            self.back()
         elif kind == "reload":
             self.reload()
 
@@ -302,6 +308,16 @@ class Walk:
         if kind == "move" and before["side"] == "both" and not before["touring"]:
             assert after["shown"] == before["shown"] + column * (column in before["open"])
         self.made.update(after["nodes"])
+
+
+def test_going_back_to_an_entry_that_is_loaded_anew_shows_its_game(visit, site):
+    page = visit("?pos=4453&size=5x4")
+    page.goto(site + "?pos=11&size=5x4")
+    expect_moves(page, "11")
+    walk = Walk(page, 0)
+    walk.failure = "cut"
+    walk.back()
+    expect_moves(page, "4453")
 
 
 def test_a_random_walk_with_reloads_and_failed_requests_loses_no_move(visit):
