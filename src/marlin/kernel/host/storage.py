@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from marlin.errors import InputError
 from marlin.game.geometry import Geometry
-from marlin.kernel.shared.records import TAG_BITS, bucket_words, scrambled_bits
+from marlin.kernel.shared.records import bucket_words, scrambled_bits, tag_bits
 
 MB = 1 << 20
 NEAR_SHARE = 8
@@ -21,7 +21,7 @@ _HUGE_PAGE = 2 * MB
 
 def smallest_table(geometry: Geometry) -> int:
     """The bytes that a table needs for every entry to name its position exactly."""
-    return 8 * bucket_words(geometry) << (scrambled_bits(geometry) - TAG_BITS)
+    return 8 * bucket_words(geometry) << (scrambled_bits(geometry) - tag_bits(geometry))
 
 
 def near_table(geometry: Geometry) -> int:

@@ -6,11 +6,14 @@ which becomes whatever the processor has. All SIMD is in this package.
 
 A board is 64 or 128 bits. Processors have no 128-bit lanes, so wide lanes are stored as all the low
 words followed by all the high words, and carries between the two are spelled out.
+
+A ninth column would double the vectors, so its lane is one board beside them. The processor works on that
+with the units that vectors leave idle.
 """
 
 import operator
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias, cast
 
 from llvmlite import ir
@@ -19,7 +22,7 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_con
 from numba.extending import models, register_model, typeof_impl
 
 from marlin.kernel.machine import wasm
-from marlin.kernel.machine.primitives import Int, declare, pick, primitive
+from marlin.kernel.machine.primitives import Int, declare, in_parts, parts_of, pick, primitive
 from marlin.kernel.machine.target import FOR_WASM, GEOMETRY
 from marlin.kernel.shared.records import lane_count
 
@@ -28,10 +31,14 @@ Bits: TypeAlias = int
 
 WIDE = GEOMETRY.bits > 64
 LANES = lane_count(GEOMETRY.width)
+NINTH = GEOMETRY.width == 9
+PACKED = 8 if NINTH else LANES
+"""The lanes that are in a vector."""
 _WORD = ir.IntType(64)
 _BOARD = ir.IntType(128 if WIDE else 64)
-_WORDS = ir.VectorType(_WORD, LANES)
-_VECTOR = ir.VectorType(_WORD, 2 * LANES) if WIDE else _WORDS
+_WORDS = ir.VectorType(_WORD, PACKED)
+_VECTOR = ir.VectorType(_WORD, 2 * PACKED) if WIDE else _WORDS
+_LANES = ir.LiteralStructType([_VECTOR, _BOARD]) if NINTH else _VECTOR
 
 
 class _BitsType(types.Type):  # type: ignore[misc]
@@ -46,7 +53,7 @@ _ON_STACK_TYPE = types.CPointer(Int)
 @register_model(_BitsType)
 class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, type_: Any) -> None:
-        super().__init__(manager, type_, _BOARD if type_ is BOARD_TYPE else _VECTOR)
+        super().__init__(manager, type_, _BOARD if type_ is BOARD_TYPE else _LANES)
 
 
 class _Constant:
@@ -70,17 +77,18 @@ def board(cells: int) -> Bits:
 
 def lanes(boards: Iterable[int]) -> Bits:
     """Constant lanes, a board for each column."""
-    padded = [*boards, *[0] * LANES][:LANES]
-    words = [cells % 2**64 for cells in padded] + [cells >> 64 for cells in padded if WIDE]
-    return cast(Bits, _Constant(_LANES_TYPE, _VECTOR([_WORD(word) for word in words])))
+    padded = [*boards, *[0] * LANES]
+    words = [cells % 2**64 for cells in padded[:PACKED]] + [cells >> 64 for cells in padded[:PACKED] if WIDE]
+    vector = _VECTOR([_WORD(word) for word in words])
+    return cast(Bits, _Constant(_LANES_TYPE, _LANES([vector, _BOARD(padded[PACKED])]) if NINTH else vector))
 
 
 def _halves(builder: Any, value: Any) -> tuple[Any, Any]:
-    return pick(builder, value, value, range(LANES)), pick(builder, value, value, range(LANES, 2 * LANES))
+    return pick(builder, value, value, range(PACKED)), pick(builder, value, value, range(PACKED, 2 * PACKED))
 
 
 def _joined(builder: Any, low: Any, high: Any) -> Any:
-    return pick(builder, low, high, range(2 * LANES))
+    return pick(builder, low, high, range(2 * PACKED))
 
 
 def emit_repeated(builder: Any, number: Any, type_: Any = _WORDS) -> Any:
@@ -102,7 +110,7 @@ def _widened(builder: Any, value: Any, type_: Any) -> Any:
 
 def _in_used_lanes(builder: Any, word: Any) -> Any:
     """A register whose lanes are all past the last column gets zeros, so that its work is folded away."""
-    places = [lane if lane < -(-GEOMETRY.width // 4) * 4 else LANES for lane in range(LANES)]
+    places = [lane if lane < -(-GEOMETRY.width // 4) * 4 else PACKED for lane in range(PACKED)]
     return pick(builder, emit_repeated(builder, word), _WORDS(None), places)
 
 
@@ -170,7 +178,7 @@ def _overload(functions: Iterable[Any], result: Any, emit: Callable[..., Any], a
     for function in functions:
         declare(function, result)
         for form in forms:
-            lower_builtin(function, *form)(lambda context, builder, call, values: emit(builder, *values))
+            lower_builtin(function, *form)(lambda _, builder, call, values: in_parts(emit)(builder, *values))
 
 
 def _comparison(relation: str) -> Callable[..., Any]:
@@ -186,7 +194,6 @@ _overload([operator.lshift, operator.ilshift], _widest, _shift("shl", "lshr"))
 _overload([operator.rshift, operator.irshift], _widest, _shift("lshr", "shl"))
 _overload([operator.eq], _truth, _comparison("=="))
 _overload([operator.ne], _truth, _comparison("!="))
-_overload([operator.lt], _truth, _comparison("<"))
 _overload([operator.invert], _widest, lambda builder, value: builder.not_(value), arity=1)
 _overload([bool], _truth, lambda builder, value: _comparison("!=")(builder, value, _BOARD(0)), arity=1)
 _overload(
@@ -205,7 +212,7 @@ def emit_nonzero(builder: Any, value: Any, narrow: bool = False) -> Any:
     """Whether a board, or each lane, holds any cell. With `narrow`, the lanes are not to select words."""
     if WIDE and value.type == _VECTOR:
         value = builder.or_(*_halves(builder, value))
-    if narrow and FOR_WASM:
+    if narrow and FOR_WASM and value.type == _WORDS:
         value = wasm.folded(builder, value)
     return builder.icmp_unsigned("!=", value, value.type(None))
 
@@ -218,9 +225,32 @@ def emit_mask(builder: Any, flags: Any, compared: Any) -> Any:
 
 
 def emit_count(builder: Any, boards: Any) -> Any:
-    """The number of cells in each lane."""
+    """The number of cells on a board, or in each lane of a vector."""
+    if boards.type == _BOARD:
+        return _call(builder, "ctpop", boards)
     counts = wasm.counts(builder, boards) if FOR_WASM else _call(builder, "ctpop", boards)
     return builder.add(*_halves(builder, counts)) if WIDE else counts
+
+
+def emit_rows(builder: Any, *rows: Any) -> Any:
+    """Put on the stack some rows of a word for each lane, `LANES` words apart."""
+    room = cgutils.alloca_once(builder, ir.ArrayType(ir.VectorType(_WORD, LANES), len(rows)))
+    words = builder.bitcast(room, _WORD.as_pointer())
+    for number, row in enumerate(rows):
+        for start, part in zip((0, PACKED), parts_of(builder, row), strict=False):
+            place = builder.gep(words, [_WORD(number * LANES + start)])
+            builder.store(part, builder.bitcast(place, part.type.as_pointer()))
+    return words
+
+
+def _stacked(builder: Any, boards: Any) -> Any:
+    def half(number: int, builder: Any, part: Any) -> Any:
+        if part.type == _VECTOR:
+            return _halves(builder, part)[number]
+        return _high_word(builder, part) if number else builder.trunc(part, _WORD)
+
+    rows = [in_parts(partial(half, number))(builder, boards) for number in (0, 1)] if WIDE else [boards]
+    return emit_rows(builder, *rows)
 
 
 @primitive(BOARD_TYPE)
@@ -250,15 +280,17 @@ def high_word(builder: Any, cells: Any) -> Any:
 )
 def on_stack(builder: Any, boards: Any) -> Any:
     """Lanes, or a named tuple of them, put on the stack for `lane` to read until the caller returns."""
-    if boards.type == _VECTOR:
-        return builder.bitcast(cgutils.alloca_once_value(builder, boards), _WORD.as_pointer())
-    copies = [cgutils.alloca_once_value(builder, field) for field in cgutils.unpack_tuple(builder, boards)]
-    return cgutils.pack_array(builder, [builder.bitcast(copy, _WORD.as_pointer()) for copy in copies])
+    if boards.type == _LANES:
+        return _stacked(builder, boards)
+    copies = [_stacked(builder, field) for field in cgutils.unpack_tuple(builder, boards)]
+    return cgutils.pack_array(builder, copies)
 
 
 @primitive(BOARD_TYPE)
 def lane(builder: Any, boards: Any, column: Any) -> Any:
     """The board in one column's lane. In a loop, it is quicker from lanes that are `on_stack`."""
+    if NINTH and boards.type == _LANES:
+        boards = _stacked(builder, boards)
 
     def word(index: Any) -> Any:
         if boards.type == _VECTOR:
@@ -273,10 +305,15 @@ def lane(builder: Any, boards: Any, column: Any) -> Any:
 @primitive(Int)
 def columns_with(builder: Any, boards: Any) -> Any:
     """The set of columns, a bit each, whose lane holds any cell."""
-    return builder.zext(emit_mask(builder, emit_nonzero(builder, boards, True), ir.IntType(32)), _WORD)
+    vector, *ninth = parts_of(builder, boards)
+    columns = builder.zext(emit_mask(builder, emit_nonzero(builder, vector, True), ir.IntType(32)), _WORD)
+    for cells in ninth:
+        columns = builder.or_(columns, builder.select(emit_nonzero(builder, cells), _WORD(256), _WORD(0)))
+    return columns
 
 
 @primitive(_widest)
+@in_parts
 def if_any(builder: Any, cells: Any, then: Any, otherwise: Any) -> Any:
     """``then if cells else otherwise``, lane by lane."""
     cells, then, otherwise = _alike(builder, cells, then, otherwise)
@@ -284,6 +321,21 @@ def if_any(builder: Any, cells: Any, then: Any, otherwise: Any) -> Any:
     if WIDE and cells.type == _VECTOR:
         condition = _joined(builder, condition, condition)
     return builder.select(condition, then, otherwise)
+
+
+@primitive(_widest)
+@in_parts
+def lesser(builder: Any, left: Any, right: Any) -> Any:
+    """The lesser of two boards as unsigned numbers, lane by lane."""
+    if not (WIDE and left.type == _VECTOR):
+        return builder.select(builder.icmp_unsigned("<", left, right), left, right)
+    (low, high), (other_low, other_high) = _halves(builder, left), _halves(builder, right)
+    less = builder.select(
+        builder.icmp_unsigned("==", high, other_high),
+        builder.icmp_unsigned("<", low, other_low),
+        builder.icmp_unsigned("<", high, other_high),
+    )
+    return builder.select(_joined(builder, less, less), left, right)
 
 
 @primitive(Int)
@@ -298,10 +350,14 @@ def first(builder: Any, members: Any) -> Any:
     return builder.trunc(_call(builder, "cttz", members, ir.IntType(1)(1)), _WORD)
 
 
-@primitive(BOARD_TYPE)
+@primitive(_widest)
 def swap_bytes(builder: Any, cells: Any) -> Any:
-    """A board with its bytes in reverse order."""
-    return wasm.swap_bytes(builder, cells) if FOR_WASM else _call(builder, "bswap", cells)
+    """A board of one word, or each lane, with its bytes in reverse order."""
+    return (
+        wasm.swap_bytes(builder, cells)
+        if FOR_WASM and cells.type == _BOARD
+        else _call(builder, "bswap", cells)
+    )
 
 
 @primitive(Int)

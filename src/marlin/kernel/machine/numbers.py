@@ -12,8 +12,8 @@ from numba.core.imputils import lower_builtin
 from numba.extending import models, register_model
 
 from marlin.kernel.machine import wasm
-from marlin.kernel.machine.bits import LANES, emit_count, emit_nonzero, emit_repeated
-from marlin.kernel.machine.primitives import Int, declare, primitive
+from marlin.kernel.machine.bits import NINTH, PACKED, emit_count, emit_nonzero, emit_repeated, emit_rows
+from marlin.kernel.machine.primitives import Int, declare, in_parts, parts_of, primitive
 from marlin.kernel.machine.target import FOR_WASM, GEOMETRY
 from marlin.kernel.shared.weights import UNITS
 
@@ -24,7 +24,8 @@ Units: TypeAlias = int
 """In annotations: a number for each hidden unit."""
 
 _INT, _WORD = ir.IntType(32), ir.IntType(64)
-_RANKS = ir.VectorType(_INT, LANES)
+_INTS, _WORDS = ir.VectorType(_INT, PACKED), ir.VectorType(_WORD, PACKED)
+_RANKS = ir.LiteralStructType([_INTS, _INT]) if NINTH else _INTS
 _UNITS = ir.VectorType(ir.IntType(16), UNITS)
 
 
@@ -43,7 +44,9 @@ class _NumbersModel(models.PrimitiveModel):  # type: ignore[misc]
 
 for _function in (operator.add, operator.iadd, operator.sub, operator.isub):
     declare(_function, lambda left, right: left if isinstance(left, _NumbersType) and left is right else None)
-lower_builtin(operator.add, _NumbersType, _NumbersType)(lambda _, builder, call, pair: builder.add(*pair))
+lower_builtin(operator.add, _NumbersType, _NumbersType)(
+    lambda _, builder, call, pair: in_parts(ir.IRBuilder.add)(builder, *pair)
+)
 lower_builtin(operator.sub, _NumbersType, _NumbersType)(lambda _, builder, call, pair: builder.sub(*pair))
 
 
@@ -54,49 +57,66 @@ def _reduce(builder: Any, operation: str, vector: Any) -> Any:
 
 
 def _repeated(builder: Any, number: Any, type_: Any) -> Any:
+    if type_ == _INT:
+        return builder.trunc(number, _INT)
     return emit_repeated(builder, builder.trunc(number, type_.element), type_)
+
+
+def _ints_for(part: Any) -> Any:
+    return _INTS if isinstance(part.type, ir.VectorType) else _INT
 
 
 @primitive(_RANKS_TYPE)
 def ranks_at(builder: Any, words: Any) -> Any:
     """Read a rank for each lane from consecutive words."""
-    vector = builder.bitcast(words, ir.VectorType(_WORD, LANES).as_pointer())
-    return builder.trunc(builder.load(vector, align=8), _RANKS)
+    vector = builder.trunc(builder.load(builder.bitcast(words, _WORDS.as_pointer()), align=8), _INTS)
+    if not NINTH:
+        return vector
+    ninth = builder.trunc(builder.load(builder.gep(words, [_WORD(PACKED)])), _INT)
+    return cgutils.make_anonymous_struct(builder, [vector, ninth])
 
 
 @primitive(types.CPointer(Int))
 def side_by_side(builder: Any, *ranks: Any) -> Any:
-    """Sets of ranks as consecutive words, which are on the stack until the caller returns."""
-    words = [builder.sext(each, ir.VectorType(_WORD, LANES)) for each in ranks]
-    return builder.bitcast(
-        cgutils.alloca_once_value(builder, cgutils.pack_array(builder, words)), _WORD.as_pointer()
-    )
+    """Sets of ranks as words, `LANES` to a set, which are on the stack until the caller returns."""
+    widened = in_parts(lambda _, part: builder.sext(part, _WORD if part.type == _INT else _WORDS))
+    return emit_rows(builder, *(widened(builder, each) for each in ranks))
 
 
 @primitive(_RANKS_TYPE)
+@in_parts
 def for_any(builder: Any, cells: Any, weight: Any) -> Any:
     """`weight` in each lane that holds a cell, and 0 in the others."""
-    holding = emit_nonzero(builder, cells, True)
-    return builder.select(holding, _repeated(builder, weight, _RANKS), _RANKS(None))
+    holding, type_ = emit_nonzero(builder, cells, True), _ints_for(cells)
+    return builder.select(holding, _repeated(builder, weight, type_), type_(None))
 
 
 @primitive(_RANKS_TYPE)
+@in_parts
 def for_each(builder: Any, cells: Any, weight: Any) -> Any:
     """`weight` times the number of cells in each lane."""
-    return builder.mul(builder.trunc(emit_count(builder, cells), _RANKS), _repeated(builder, weight, _RANKS))
+    type_ = _ints_for(cells)
+    return builder.mul(builder.trunc(emit_count(builder, cells), type_), _repeated(builder, weight, type_))
 
 
 @primitive(Int)
 def best_column(builder: Any, ranks: Any, columns: Any) -> Any:
     """The highest-ranked of a set of columns that is not empty. Of equals, the most central."""
-    order = [*GEOMETRY.centre_first, *range(GEOMETRY.width, LANES)]
-    tie_breaks = _RANKS([_INT(((15 - order.index(column)) << 4) | column) for column in range(LANES)])
-    bits = builder.and_(
-        _repeated(builder, columns, _RANKS), _RANKS([_INT(1 << lane) for lane in range(LANES)])
-    )
-    ranks = builder.or_(builder.shl(ranks, _RANKS(8)), tie_breaks)
-    ranks = builder.select(builder.icmp_signed("==", bits, _RANKS(None)), _RANKS(-(2**31)), ranks)
-    return builder.and_(_reduce(builder, "smax", ranks), _WORD(15))
+    order = [*GEOMETRY.centre_first, *range(GEOMETRY.width, PACKED)]
+    tie_breaks = [_INT(((15 - order.index(column)) << 4) | column) for column in range(len(order))]
+    bits = [_INT(1 << column) for column in range(len(order))]
+
+    def marked(part: Any) -> Any:
+        type_ = part.type
+        bit, tie_break = (each[-1] if type_ == _INT else _INTS(each[:PACKED]) for each in (bits, tie_breaks))
+        absent = builder.icmp_signed("==", builder.and_(_repeated(builder, columns, type_), bit), type_(None))
+        return builder.select(absent, type_(-(2**31)), builder.or_(builder.shl(part, type_(8)), tie_break))
+
+    vector, *ninth = map(marked, parts_of(builder, ranks))
+    best = _reduce(builder, "smax", vector)
+    for rank in (builder.sext(each, _WORD) for each in ninth):
+        best = builder.select(builder.icmp_signed(">", rank, best), rank, best)
+    return builder.and_(best, _WORD(15))
 
 
 @primitive(_UNITS_TYPE)

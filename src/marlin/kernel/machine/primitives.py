@@ -1,6 +1,8 @@
 """How kernel functions are compiled, and how an operation is added that Numba lacks."""
 
 from collections.abc import Callable, Iterable
+from functools import wraps
+from itertools import repeat
 from typing import Any, TypeVar, cast
 
 import numba
@@ -99,6 +101,30 @@ def pick(builder: Any, first: Any, second: Any, indices: Iterable[int]) -> Any:
     """Emit the vector of these elements of two others, which are numbered as one."""
     order = [ir.IntType(32)(index) for index in indices]
     return builder.shuffle_vector(first, second, ir.VectorType(ir.IntType(32), len(order))(order))
+
+
+def parts_of(builder: Any, value: Any) -> list[Any]:
+    """The fields of a structure, or any other value alone."""
+    return list(cgutils.unpack_tuple(builder, value)) if _has_parts(value) else [value]
+
+
+def _has_parts(value: Any) -> bool:
+    return isinstance(value.type, ir.LiteralStructType)
+
+
+def in_parts(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """Have an emitter take structures too, field by field. Its other operands serve for every field."""
+
+    @wraps(emit)
+    def emit_each(builder: Any, *values: Any) -> Any:
+        if not any(map(_has_parts, values)):
+            return emit(builder, *values)
+        fields = (parts_of(builder, value) if _has_parts(value) else repeat(value) for value in values)
+        return cgutils.make_anonymous_struct(
+            builder, [emit(builder, *each) for each in zip(*fields, strict=False)]
+        )
+
+    return emit_each
 
 
 @primitive(Int)

@@ -22,6 +22,8 @@ COLUMNS = lanes(GEOMETRY.columns)
 _WHOLE_RING = board((1 << GEOMETRY.bits) - 1)
 _FIRST_COLUMN_AND_LID = board((1 << STRIDE) - 1)
 
+_BYTE_COLUMNS = STRIDE == 8 and WIDTH <= 8
+
 _win_score = kernel(score.win_score)
 
 
@@ -158,10 +160,10 @@ def safe_moves(occupied: Bits, opponent_threats: Bits) -> Bits:
 
 @kernel
 def mirrored(cells: Bits) -> Bits:
-    """One board, flipped left to right."""
-    if STRIDE == 8 and WIDTH <= 8:
+    """Flipped left to right."""
+    if _BYTE_COLUMNS:
         return swap_bytes(cells) >> 8 * (8 - WIDTH)
-    flipped = NOTHING
+    flipped = cells & NOTHING
     for column in range(WIDTH):
         flipped = (flipped << STRIDE) | ((cells >> column * STRIDE) & _FIRST_COLUMN_AND_LID)
     return flipped

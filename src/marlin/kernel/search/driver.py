@@ -43,6 +43,7 @@ from marlin.kernel.shared.records import NO_SCORE, Job, ThreadState
 
 _THREAD = record(ThreadState)
 _MIRRORS = uses("mirror")
+_PAIRED_PLIES = 4
 _NEAR_PLIES = 16  # so close to the horizon, an entry is not worth the wait for main memory
 _UNJUDGED_PLIES = 16 if BUILD.notes else 18  # nor a move worth asking the network about
 _UNSHARED_PLIES = 24  # and a subtree is not worth splitting between threads
@@ -66,8 +67,10 @@ def _prepare(thread: ThreadState, root: Child, ply: int, probe: int) -> None:
     # Mirror images meet in a search only if the root is nearly symmetrical, or if it is one task of many.
     lopsided = count(root.mine ^ mirrored(root.mine)) + count(root.occupied ^ mirrored(root.occupied))
     thread.mirrors = _MIRRORS and (lopsided <= 8 or thread.least_work > 0)
-    # A probe far from 0 looks less far ahead, so its small subtrees begin sooner.
-    horizon = CELLS - 2 * max(probe, -probe - 1)
+    # A probe far from 0 looks less far ahead, so its small subtrees begin sooner. One near 0 sees to the
+    # end, but there the pairing rules cut the last plies short.
+    spare = max(probe, -probe - 1)
+    horizon = CELLS - spare - max(spare, _PAIRED_PLIES)
     thread.near_from = horizon - _NEAR_PLIES
     thread.judge_until = horizon - _UNJUDGED_PLIES if HAS_NETWORK else -1
     thread.share_until = -1

@@ -15,7 +15,16 @@ from marlin.kernel.search.checks import check_bounds, check_node
 from marlin.kernel.search.findings import record_finding, record_unfinished
 from marlin.kernel.search.lookahead import LOOKS, network_ranks
 from marlin.kernel.search.sharing import CARRY_ON, enter, interrupted, is_busy, leave
-from marlin.kernel.search.table import key_of, look_up, next_keys, place_of, prefetch_entry, remember
+from marlin.kernel.search.table import (
+    key_of,
+    look_up,
+    name_of,
+    next_keys,
+    place_named,
+    place_of,
+    prefetch_entry,
+    remember,
+)
 from marlin.kernel.shared.records import ThreadState
 
 _ASK_CHILDREN = uses("children")
@@ -66,10 +75,10 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
     columns = columns_with(children.move)
     if wins_in_two(children):
         return win_at(ply + 2)
-    keys = on_stack(next_keys(children))
+    keys = on_stack(name_of(thread, next_keys(children), ply + 1))
     if ply + 1 < thread.near_from:
         for column in each(columns):
-            prefetch_entry(place_of(thread, lane(keys, column), ply + 1))
+            prefetch_entry(place_named(thread, lane(keys, column), ply + 1))
 
     # Step 5. A pairing of the empty cells may prove a move good enough with no search.
     held = held_cells(children, ply)
@@ -85,7 +94,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
     best, moves = -win_at(ply + 3), on_stack(children)
     unforced = columns_with(all_but_one(children.replies))
     for column in each(columns if _ASK_CHILDREN and -win_at(ply + 7) <= alpha else 0):
-        low, high = look_up(place_of(thread, lane(keys, column), ply + 1))
+        low, high = look_up(place_named(thread, lane(keys, column), ply + 1))
         theirs = ((unforced >> column) & 1) != 0
         low, high = either(theirs, -high, low), either(theirs, -low, high)
         if low > alpha:
@@ -111,7 +120,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
         if columns:
             column = best_column(ranks, columns)
             columns ^= 1 << column
-            if may_put_off and is_busy(thread, place_of(thread, lane(keys, column), ply + 1)):
+            if may_put_off and is_busy(thread, place_named(thread, lane(keys, column), ply + 1)):
                 put_off |= 1 << column
                 continue
         else:

@@ -10,7 +10,10 @@ the thread and stays in its processor's cache. The rest go in a large one that a
 
 An entry is one word, read and written atomically, so threads share the table without locks:
 
-    | tag: 45 | work: 5 | LIMIT - upper: 7 | LIMIT + lower: 7 |        all zeros says nothing
+    | tag: 45 | work: 5 | 63 - upper: 7 | 63 + lower: 7 |        all zeros says nothing
+    | tag: 49 | work: 3 | 31 - upper: 6 | 31 + lower: 6 |        on a board of 60 to 64 bits
+
+A board of one word has at most 60 cells, so no score there is beyond 30.
 
 On a board of more than 64 bits, a second word holds the key's low 64 bits. A thread takes the entry
 out, leaving `_TAKEN`, while it reads or writes that word. Another that finds `_TAKEN` moves on.
@@ -18,19 +21,21 @@ out, leaving `_TAKEN`, while it reads or writes that word. Another that finds `_
 
 from typing import NamedTuple
 
-from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, low_word, scale, top_bits
+from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, lesser, low_word, scale, top_bits
 from marlin.kernel.machine.memory import Words, advance, exchange, load, prefetch, store
 from marlin.kernel.machine.primitives import either, kernel
 from marlin.kernel.machine.target import GEOMETRY, uses
 from marlin.kernel.rules.board import ACROSS, CYLINDER, WIDTH, Child, ahead, all_but_one, mirrored
-from marlin.kernel.shared.records import TAG_BITS, ThreadState, bucket_words, scrambled_bits
+from marlin.kernel.shared.records import ThreadState, bucket_words, scrambled_bits, tag_bits
 
 LIMIT = 63  # beyond any score
-SCRAMBLED_BITS = scrambled_bits(GEOMETRY)
+SCRAMBLED_BITS, TAG_BITS = scrambled_bits(GEOMETRY), tag_bits(GEOMETRY)
 _BUCKET_WORDS = bucket_words(GEOMETRY)
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64  # odd, so multiplying by it is a bijection
-_UPPER_AT, _WORK_AT, _TAG_AT = 7, 14, 64 - TAG_BITS
-_BOUND_MASK, _WORK_MASK = 127, 31
+_UPPER_AT, _WORK_STEP = {45: (7, 1), 49: (6, 2)}[TAG_BITS]  # a step of work is so many doublings
+_WORK_AT, _TAG_AT = 2 * _UPPER_AT, 64 - TAG_BITS
+_BOUND_MASK, _WORK_MASK = (1 << _UPPER_AT) - 1, (1 << _TAG_AT - _WORK_AT) - 1
+_BIAS = _BOUND_MASK // 2
 _TAKEN = _WORK_MASK << _WORK_AT  # says nothing, and no search is so long
 _ALWAYS_MIRROR = GEOMETRY.stride == 8 and not WIDE and uses("mirror")
 
@@ -67,22 +72,32 @@ def least_turn(key: Bits) -> Bits:
     least, image = key, mirrored(key)
     for _ in range(WIDTH):
         key, image = ahead(key, ACROSS), ahead(image, ACROSS)
-        least = key if key < least else least
-        least = image if image < least else least
+        least = lesser(least, lesser(key, image))
     return least
 
 
 @kernel
+def name_of(thread: ThreadState, key: Bits, ply: int) -> Bits:
+    """The key under which a position at this ply is kept. Mirror images, having one score, may share it."""
+    if ply >= thread.near_from:
+        return key
+    if CYLINDER and thread.mirrors:
+        return least_turn(key)
+    return lesser(key, mirrored(key)) if _ALWAYS_MIRROR or thread.mirrors else key
+
+
+@kernel
 def place_of(thread: ThreadState, key: Bits, ply: int) -> Place:
-    """Where the entry of a position at this ply belongs. Mirror images, having one score, may share it."""
+    """Where the entry of a position at this ply belongs."""
+    return place_named(thread, name_of(thread, key, ply), ply)
+
+
+@kernel
+def place_named(thread: ThreadState, key: Bits, ply: int) -> Place:
+    """The same, for a key that `name_of` gave."""
     table, buckets = thread.near, thread.near_buckets
     if ply < thread.near_from:
         table, buckets = thread.far, thread.far_buckets
-        if _ALWAYS_MIRROR or thread.mirrors:
-            image = mirrored(key)
-            key = image if image < key else key
-        if CYLINDER and thread.mirrors:
-            key = least_turn(key)
     short = low_word(key)
     if WIDE:
         short = high_word(key) ^ top_bits(short * _GOLDEN, SCRAMBLED_BITS - 2)
@@ -136,14 +151,17 @@ def look_up(place: Place) -> tuple[int, int]:
     """The lower and upper bounds known for a position."""
     left, right = _read(place, 0), _read(place, 1)
     entry = either(left != 0, left, right)
-    return (entry & _BOUND_MASK) - LIMIT, LIMIT - ((entry >> _UPPER_AT) & _BOUND_MASK)
+    return (entry & _BOUND_MASK) - _BIAS, _BIAS - ((entry >> _UPPER_AT) & _BOUND_MASK)
 
 
 @kernel
 def remember(place: Place, lower: int, upper: int, nodes: int) -> None:
-    """Keep a position's bounds, in place of its old entry or else of the one that cost less work."""
+    """Keep a position's bounds, in place of its old entry or else of the one that cost less work.
+
+    They must be no wider than those that `look_up` gives for a position with no entry.
+    """
     left, right = load(place.bucket, 0), load(place.bucket, 1)
     cheaper = either(_work(right) < _work(left), 1, 0)
     slot = either(_tagged(left, place), 0, either(_tagged(right, place), 1, cheaper))
-    work = min(last(nodes), _WORK_MASK - 1)
-    _write(place, slot, place.tag | (work << _WORK_AT) | ((LIMIT - upper) << _UPPER_AT) | (LIMIT + lower))
+    work = min(last(nodes) // _WORK_STEP, _WORK_MASK - WIDE)
+    _write(place, slot, place.tag | (work << _WORK_AT) | ((_BIAS - upper) << _UPPER_AT) | (_BIAS + lower))

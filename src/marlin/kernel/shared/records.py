@@ -5,9 +5,6 @@ from typing import Any
 
 from marlin.game.geometry import MAX_BITS, Geometry
 
-TAG_BITS = 45
-"""How much of a scrambled key a table entry holds. The entry's place in the table gives the rest."""
-
 BUSY_SLOTS = 4096
 NO_SCORE = -100  # in the results of a batch: a full column
 
@@ -17,9 +14,17 @@ def lane_count(width: int) -> int:
     return 1 << (width - 1).bit_length()
 
 
+def tag_bits(geometry: Geometry) -> int:
+    """How much of a scrambled key a table entry holds. The entry's place in the table gives the rest.
+
+    The longest keys of one word get more, so that a table of theirs can be small enough to stay in the cache.
+    """
+    return 49 if 60 <= geometry.bits <= 64 else 45
+
+
 def scrambled_bits(geometry: Geometry) -> int:
     """How many bits of a key an entry's tag and place must account for between them."""
-    return max(TAG_BITS, geometry.bits - 64 if geometry.bits > 64 else geometry.bits)
+    return max(tag_bits(geometry), geometry.bits - 64 if geometry.bits > 64 else geometry.bits)
 
 
 def bucket_words(geometry: Geometry) -> int:
@@ -101,4 +106,4 @@ class ThreadState(Structure):
 def layout_digest() -> int:
     """A number that changes with the name, place or size of any field, and with the limits above."""
     fields = [(offsets(record), sizeof(record)) for record in (Job, ThreadState)]
-    return int.from_bytes(repr((fields, TAG_BITS, BUSY_SLOTS, NO_SCORE)).encode()) % (2**61 - 1)
+    return int.from_bytes(repr((fields, BUSY_SLOTS, NO_SCORE)).encode()) % (2**61 - 1)
