@@ -194,6 +194,7 @@ _overload([operator.lshift, operator.ilshift], _widest, _shift("shl", "lshr"))
 _overload([operator.rshift, operator.irshift], _widest, _shift("lshr", "shl"))
 _overload([operator.eq], _truth, _comparison("=="))
 _overload([operator.ne], _truth, _comparison("!="))
+_overload([operator.lt], _truth, _comparison("<"))
 _overload([operator.invert], _widest, lambda builder, value: builder.not_(value), arity=1)
 _overload([bool], _truth, lambda builder, value: _comparison("!=")(builder, value, _BOARD(0)), arity=1)
 _overload(
