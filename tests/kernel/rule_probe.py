@@ -1,12 +1,14 @@
 """A kernel program for the tests: the pairing rules, the tactics and the table, each on its own."""
 
 from marlin.kernel.machine.bits import count, lane, low_word
-from marlin.kernel.machine.memory import board_at, increase, record
+from marlin.kernel.machine.memory import increase, record
 from marlin.kernel.machine.primitives import routine
 from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.proofs.tactics import can_hold, discs_to_win
 from marlin.kernel.rules.board import CELLS, COLUMNS, WIDTH, child_in, play, root_node
-from marlin.kernel.search.table import LIMIT, Place, key_of, least_turn, look_up, remember
+from marlin.kernel.rules.exchange import board_at
+from marlin.kernel.rules.keys import key_of, least_image
+from marlin.kernel.search.table import LIMIT, Place, look_up, remember
 from marlin.kernel.shared.records import NO_SCORE, ThreadState
 
 
@@ -56,7 +58,7 @@ def turn_batch(thread):
     job = thread.job
     for index in range(job.count):
         key = key_of(board_at(job.boards, 2 * index), board_at(job.boards, 2 * index + 1))
-        job.scores[index] = low_word(least_turn(key))
+        job.scores[index] = low_word(least_image(key).cells)
     return 1
 
 

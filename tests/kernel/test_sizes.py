@@ -16,14 +16,14 @@ SLOW = pytest.mark.slow
     [
         pytest.param(7, 8, marks=SLOW),  # 63 bits
         pytest.param(8, 7, marks=SLOW),  # 64 bits, and a column is a byte
-        pytest.param(5, 12, marks=SLOW),  # 65 bits
-        (9, 7),  # 72 bits, odd height, over 8 wide
+        pytest.param(9, 8, marks=SLOW),  # 81 bits, with a ninth lane
+        (9, 7),  # dense, odd height, with a ninth lane
         pytest.param(8, 15, marks=SLOW),  # 128 bits
         (10, 4),  # letters for columns
         pytest.param(4, 15, marks=SLOW),  # 64 bits
         pytest.param(9, 6, marks=SLOW),  # 63 bits, over 8 wide
-        pytest.param(12, 5, marks=SLOW),  # 72 bits
-        pytest.param(8, 8, marks=SLOW),  # 72 bits, even height
+        pytest.param(12, 5, marks=SLOW),  # dense, the widest
+        pytest.param(8, 8, marks=SLOW),  # dense, in all 64 bits
         pytest.param(12, 9, marks=SLOW),  # 120 bits, the widest
         pytest.param(4, 31, marks=SLOW),  # 128 bits, the tallest
     ],

@@ -183,5 +183,5 @@ def test_bad_requests_are_refused(solver):
         solver.solve("4433")
     with pytest.raises(InputError, match="index 1 is 5x4"):
         solver.solve_many([HARD, Position("", 5, 4)])
-    with pytest.raises(InputError, match="needs at least 8 MB"):
-        Solver(table_mb=4).solve(Position("", 8, 7))
+    with pytest.raises(InputError, match="needs at least 16 MB"):
+        Solver(table_mb=4).solve(Position("", 8, 15))

@@ -39,8 +39,9 @@ def test_every_finding_and_split_is_true_even_of_a_search_cut_short(rules, ply):
         assert lower <= oracle.board_score(columns_of(key, geometry), *rules[1:]) <= upper
 
 
-def test_findings_spare_another_table_of_another_size_the_work():
-    geometry, *board = bitboards(Position("44444"))
+@pytest.mark.parametrize("position", [Position("44444"), Position("5555555111111199999992", 9, 7)], ids=repr)
+def test_findings_spare_another_table_of_another_size_the_work(position):
+    geometry, *board = bitboards(position)
     task = Task(tuple(board), ANY_SCORE, Bounds(-1, 0), 10**7)
     first, findings = Searcher(geometry, 8).attempt(task, least_work=256)
     other = Searcher(geometry, 3)

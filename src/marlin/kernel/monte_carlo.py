@@ -7,9 +7,10 @@ rollout adds a position to the tree, and the move visited most is played.
 from math import sqrt
 
 from marlin.kernel.machine.bits import Bits, columns_with, count, first, lane
-from marlin.kernel.machine.memory import Words, advance, board_at, record
+from marlin.kernel.machine.memory import Words, advance, record
 from marlin.kernel.machine.primitives import kernel, routine
 from marlin.kernel.rules.board import COLUMNS, lowest, playable_cells, threats_of
+from marlin.kernel.rules.exchange import board_at
 from marlin.kernel.shared.tree import CHILDREN, COLUMN, FIRST_CHILD, NODE_WORDS, PARENT, POINTS, VISITS, Tree
 
 

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from marlin.cli.commands.bench import command
 
 # A refactor keeps these numbers. A change to the search updates them on purpose.
-SIGNATURES = {"7x6": 2_544_475, "9x7": 874_899}
+SIGNATURES = {"7x6": 2_612_842, "9x7": 944_732}
 
 
 @pytest.mark.parametrize("size", SIGNATURES)

@@ -6,7 +6,6 @@ from marlin.kernel.proofs.pairing import EVEN_ROWS, ODD_ROWS
 from marlin.kernel.rules.board import (
     ACROSS,
     BOARD,
-    BOTTOM,
     CELLS,
     CONNECT,
     FALLING,
@@ -15,8 +14,8 @@ from marlin.kernel.rules.board import (
     Child,
     ahead,
     lines,
+    lowest_in_columns,
     playable_cells,
-    under,
 )
 
 _OPEN, _THREE_SHORT, _TWO_SHORT, _ONE_SHORT = 3, 5, 14, 16  # a line earns each that it has reached
@@ -59,7 +58,7 @@ def counted_value(parent: Child, child: Child, ply: int) -> int:
     """
     empty = BOARD ^ child.occupied
     waiting = (child.threats | parent.threats) & empty & ~playable_cells(child.occupied)
-    lowest_threats = under(waiting) + BOTTOM
+    lowest_threats = lowest_in_columns(waiting)
     my_rows = EVEN_ROWS if (CELLS - ply) & 1 else ODD_ROWS
     mine = _worth(child.mine, empty, lowest_threats & child.threats, my_rows)
     return mine - _worth(parent.mine, empty, lowest_threats & parent.threats, BOARD ^ my_rows) - _TEMPO

@@ -7,9 +7,10 @@ than the verdicts, so that they seldom do the same work at once.
 from marlin.kernel.judgement.evaluation import evaluate
 from marlin.kernel.judgement.search import after, highest, is_stopped, search
 from marlin.kernel.machine.bits import columns_with, count, each
-from marlin.kernel.machine.memory import board_at, increase, load, per_column, raise_to, record
+from marlin.kernel.machine.memory import increase, load, per_column, raise_to, record
 from marlin.kernel.machine.primitives import Int, kernel, routine
 from marlin.kernel.rules.board import CHILD_TYPE, COLUMNS, WIDTH, Child, root_node
+from marlin.kernel.rules.exchange import board_at
 from marlin.kernel.shared import values
 from marlin.kernel.shared.records import ThreadState
 from marlin.kernel.shared.values import DECIDED, INFINITE, PLY, UNIT

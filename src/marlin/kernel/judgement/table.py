@@ -7,18 +7,19 @@ The newest entry takes the place. A false hit is possible, and costs at worst a 
 
 from typing import NamedTuple
 
-from marlin.kernel.machine.bits import high_word, low_word, scale
+from marlin.kernel.machine.bits import scale
 from marlin.kernel.machine.memory import Words, advance, load, store
 from marlin.kernel.machine.primitives import kernel
-from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.machine.target import HOST
 from marlin.kernel.rules.board import Child
+from marlin.kernel.rules.keys import key_of, words_of
 from marlin.kernel.shared.records import ThreadState, bucket_words
 from marlin.kernel.shared.values import INFINITE
 
 AT_LEAST, AT_MOST = 1, 2
 """The bits of a bound. An exact value has both, and a missing entry neither."""
 
-_BUCKET_WORDS = bucket_words(GEOMETRY)
+_BUCKET_WORDS = bucket_words(HOST)
 _STIR, _STIR_AGAIN = 0x9E3779B97F4A7C15 - 2**64, 0x2545F4914F6CDD1D
 _DEPTH_AT, _BOUND_AT, _COLUMN_AT, _TAG_AT = 16, 27, 29, 33
 _DEEPEST = 2**11 - 1
@@ -43,9 +44,9 @@ class Entry(NamedTuple):
 @kernel
 def slot_of(thread: ThreadState, node: Child) -> Slot:
     """Where a position's entry belongs."""
-    key = node.mine + node.occupied
-    stirred = low_word(key) * _STIR
-    stirred = (stirred ^ (stirred >> 32) ^ (high_word(key) * _STIR)) * _STIR_AGAIN
+    low, high = words_of(key_of(node.mine, node.occupied))
+    stirred = low * _STIR
+    stirred = (stirred ^ (stirred >> 32) ^ (high * _STIR)) * _STIR_AGAIN
     stirred = (stirred ^ (stirred >> 32)) * _STIR
     word = advance(thread.far, scale(stirred, thread.far_buckets * _BUCKET_WORDS))
     return Slot(word, (stirred << _TAG_AT) >> _TAG_AT)

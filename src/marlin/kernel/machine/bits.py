@@ -23,13 +23,13 @@ from numba.extending import models, register_model, typeof_impl
 
 from marlin.kernel.machine import wasm
 from marlin.kernel.machine.primitives import Int, declare, in_parts, parts_of, pick, primitive
-from marlin.kernel.machine.target import FOR_WASM, GEOMETRY
+from marlin.kernel.machine.target import BITS, FOR_WASM, GEOMETRY
 from marlin.kernel.shared.records import lane_count
 
 Bits: TypeAlias = int
 """In annotations: a set of cells, on one board or in lanes."""
 
-WIDE = GEOMETRY.bits > 64
+WIDE = BITS > 64
 LANES = lane_count(GEOMETRY.width)
 NINTH = GEOMETRY.width == 9
 PACKED = 8 if NINTH else LANES

@@ -131,15 +131,15 @@ def prefetch(builder: Any, words: Any) -> None:
 
 
 @kernel
-def board_at(words: Words, index: int) -> Bits:
+def bits_at(words: Words, index: int) -> Bits:
     """One of an array of boards, which take two words each, the low one first."""
     cells: Bits = from_words(words[2 * index], words[2 * index + 1])
     return cells
 
 
 @kernel
-def set_board(words: Words, index: int, cells: Bits) -> None:
-    """Write what `board_at` reads."""
+def set_bits(words: Words, index: int, cells: Bits) -> None:
+    """Write what `bits_at` reads."""
     words[2 * index] = low_word(cells)
     if WIDE:
         words[2 * index + 1] = high_word(cells)

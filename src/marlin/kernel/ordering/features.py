@@ -5,23 +5,23 @@ ply, so a new view is made from an ancestor's with a disc or two more.
 """
 
 from marlin.kernel.machine.bits import BOARD_TYPE, Bits, count, first
-from marlin.kernel.machine.memory import Words, advance, board_at, record, set_board
+from marlin.kernel.machine.memory import Words, advance, bits_at, record, set_bits
 from marlin.kernel.machine.numbers import Units, row, set_units, units_at
 from marlin.kernel.machine.octets import byte_at, common_places, constant_bytes, copier, set_byte
 from marlin.kernel.machine.primitives import Int, either, kernel, routine
-from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.machine.target import BITS, GEOMETRY
 from marlin.kernel.proofs.pairing import EVEN_ROWS, ODD_ROWS
 from marlin.kernel.rules.board import (
-    BOTTOM,
     CELLS,
     HEIGHT,
     STRIDE,
     WIDTH,
     Child,
     all_but_one,
+    below,
     lowest,
+    lowest_in_columns,
     playable_cells,
-    under,
 )
 from marlin.kernel.shared import sites
 from marlin.kernel.shared.records import ThreadState
@@ -37,7 +37,7 @@ _LINE_BYTES = -(-len(_LINES) // 32) * 32
 
 def _crossings() -> bytes:
     """For each cell and each line, the cell's bit in the line's state; 0 if the line misses it."""
-    table = bytearray(GEOMETRY.bits * _LINE_BYTES)
+    table = bytearray(BITS * _LINE_BYTES)
     for site, line in enumerate(_LINES):
         for place, depth in enumerate(line.depths()):
             cell = (line.column + place) % WIDTH * STRIDE + HEIGHT - 1 - depth
@@ -46,9 +46,9 @@ def _crossings() -> bytes:
 
 
 _crossings_table = constant_bytes("crossings", _crossings())
-_columns_table = constant_bytes("columns", bytes(cell // STRIDE for cell in range(GEOMETRY.bits)))
+_columns_table = constant_bytes("columns", bytes(cell // STRIDE for cell in range(BITS)))
 _column_states_table = constant_bytes(
-    "column_states", bytes(column_state(max(HEIGHT - 1 - cell % STRIDE, 0)) for cell in range(GEOMETRY.bits))
+    "column_states", bytes(column_state(max(HEIGHT - 1 - cell % STRIDE, 0)) for cell in range(BITS))
 )
 _EMPTY_COLUMN = column_state(HEIGHT)
 _ROOM_FOR_TWO = column_state(2)
@@ -86,7 +86,7 @@ def _drop(before: Words, states: Words, units: Units, rows: Words, move: Bits, o
             states, units, rows, site, either(lives, (old ^ byte_at(crossing, site)) | (side << 4), 0)
         )
     state = byte_at(_column_states_table(), cell)
-    state += either(((own & (move >> 1)) != 0) & (state >= _ROOM_FOR_TWO), 1 + side, 0)
+    state += either(((own & below(move)) != 0) & (state >= _ROOM_FOR_TWO), 1 + side, 0)
     return _change(states, units, rows, _FIRST_COLUMN + byte_at(_columns_table(), cell), state)
 
 
@@ -99,8 +99,8 @@ def view_at(thread: ThreadState, ply: int) -> Words:
 @kernel
 def _leads_to(view: Words, last_side: Bits, occupied: Bits) -> bool:
     """Whether a view has been made, and all its discs are in this position."""
-    discs = board_at(view, 1)
-    return bool(discs) and not (discs & ~occupied) | (discs & (board_at(view, 0) ^ last_side))
+    discs = bits_at(view, 1)
+    return bool(discs) and not (discs & ~occupied) | (discs & (bits_at(view, 0) ^ last_side))
 
 
 @kernel
@@ -132,13 +132,13 @@ def look_at(thread: ThreadState, mine: Bits, occupied: Bits, ply: int) -> int:
         known -= 1
     if known:
         earlier = view_at(thread, known)
-        units, new = units_at(advance(earlier, UNITS_AT)), occupied ^ board_at(earlier, 1)
+        units, new = units_at(advance(earlier, UNITS_AT)), occupied ^ bits_at(earlier, 1)
         copy_states(states, advance(earlier, STATES_AT))
     else:
         units, new = with_empty_board(states, rows), occupied
     units = with_discs(states, units, rows, new, last_side, occupied)
-    set_board(view, 0, last_side)
-    set_board(view, 1, occupied)
+    set_bits(view, 0, last_side)
+    set_bits(view, 1, occupied)
     set_units(advance(view, UNITS_AT), units)
     return 0
 
@@ -177,7 +177,7 @@ def with_move(
     if is_forcing(child):
         units = _drop(states, states, units, rows, child.replies, parent.mine, 1 - side)
     threats = child.threats | parent.threats
-    firsts = (under(threats & ~playable_cells(parent.occupied)) + BOTTOM) & ~child.replies
+    firsts = lowest_in_columns(threats & ~playable_cells(parent.occupied)) & ~child.replies
     mine, theirs = firsts & child.threats, firsts & parent.threats
     kinds = ((mine & ODD_ROWS) != 0) + 2 * ((mine & EVEN_ROWS) != 0) + 4 * ((theirs & ODD_ROWS) != 0)
     units = set_site(

@@ -9,7 +9,7 @@ offer at a cutoff; the second, those that were so the time before.
 
 from marlin.game.geometry import MAX_BITS
 from marlin.kernel.machine.bits import Bits, first
-from marlin.kernel.machine.memory import Words, advance, board_at, set_board
+from marlin.kernel.machine.memory import Words, advance, bits_at, set_bits
 from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import uses
 from marlin.kernel.rules.board import Child
@@ -28,7 +28,7 @@ def _records(thread: ThreadState, parent: Child, ply: int) -> tuple[Words, Words
 def favourites(thread: ThreadState, parent: Child, ply: int) -> tuple[Bits, Bits, Bits, Bits]:
     """The last and last-but-one good moves in general, then the same in answer to the move just made."""
     general, answers = _records(thread, parent, ply)
-    return board_at(general, 0), board_at(general, 1), board_at(answers, 0), board_at(answers, 1)
+    return bits_at(general, 0), bits_at(general, 1), bits_at(answers, 0), bits_at(answers, 1)
 
 
 @kernel
@@ -36,6 +36,6 @@ def reward(thread: ThreadState, parent: Child, move: Bits, ply: int) -> None:
     """Note that of the replies to `parent`, this one was good enough."""
     if _HISTORY:
         for record in _records(thread, parent, ply):
-            last, offered = board_at(record, 0), parent.replies
-            set_board(record, 1, (board_at(record, 1) & ~offered) | (last & offered))
-            set_board(record, 0, (last & ~offered) | move)
+            last, offered = bits_at(record, 0), parent.replies
+            set_bits(record, 1, (bits_at(record, 1) & ~offered) | (last & offered))
+            set_bits(record, 0, (last & ~offered) | move)

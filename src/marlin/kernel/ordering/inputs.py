@@ -1,7 +1,7 @@
 """A program for the tuner: it turns notes into the states that the network sees."""
 
 from marlin.kernel.machine.bits import count, lane
-from marlin.kernel.machine.memory import advance, board_at, record
+from marlin.kernel.machine.memory import advance, record
 from marlin.kernel.machine.octets import set_byte
 from marlin.kernel.machine.primitives import routine
 from marlin.kernel.machine.target import GEOMETRY
@@ -19,6 +19,7 @@ from marlin.kernel.ordering.notes import chance
 from marlin.kernel.ordering.signs import with_signs
 from marlin.kernel.proofs.pairing import held_cells, open_lines
 from marlin.kernel.rules.board import ACROSS, COLUMNS, CYLINDER, WIDTH, ahead, mirrored, play, root_node
+from marlin.kernel.rules.exchange import board_at
 from marlin.kernel.shared.notes import ALPHA, COLUMN, WORDS
 from marlin.kernel.shared.records import ThreadState
 from marlin.kernel.shared.sites import OUTPUTS

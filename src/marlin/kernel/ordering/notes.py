@@ -5,10 +5,11 @@ so that the network sees what the usual order would have hidden. `shared.notes` 
 """
 
 from marlin.kernel.machine.bits import columns_with, each, first
-from marlin.kernel.machine.memory import Words, advance, set_board
+from marlin.kernel.machine.memory import Words, advance
 from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import BUILD
 from marlin.kernel.rules.board import COLUMNS, Child
+from marlin.kernel.rules.exchange import set_board
 from marlin.kernel.shared.notes import ALPHA, COLUMN, NODES, WORDS
 from marlin.kernel.shared.records import ThreadState
 

@@ -18,7 +18,10 @@ from marlin.kernel.rules.board import (
     FALLING,
     HEIGHT,
     RISING,
+    TOP,
     Child,
+    above,
+    below,
     half_filled,
     lines,
     lines_through,
@@ -27,7 +30,6 @@ from marlin.kernel.rules.board import (
 from marlin.kernel.shared.records import ThreadState
 from marlin.kernel.shared.weights import COLUMNS_AT, KERNEL_STRIDE
 
-_TOP_ROW = board(GEOMETRY.bottom << (HEIGHT - 1))
 _LOWER_HALF = board(GEOMETRY.bottom * ((1 << HEIGHT // 2) - 1))
 
 
@@ -57,7 +59,7 @@ def feature_ranks(
 ) -> Ranks:
     """How promising each move is. `dangers` has the lines that a pairing leaves open after each."""
     weights, move, threats = weights_of(thread, ply, alpha), children.move, children.threats
-    useful = threats & ~(parent.threats << 1)  # a threat right above the opponent's comes too late
+    useful = threats & ~above(parent.threats)  # a threat right above the opponent's comes too late
     playable = playable_cells(children.occupied)
     across, rising, falling = (
         _blocked(parent, move, ACROSS),
@@ -68,16 +70,16 @@ def feature_ranks(
         ranks_at(advance(weights, COLUMNS_AT))
         + for_each(useful, weights[0])
         + for_each(useful & EVEN_ROWS, weights[1])
-        + for_any(useful & (playable << 1), weights[2])  # closes a column to the opponent
+        + for_any(useful & above(playable), weights[2])  # closes a column to the opponent
         + for_any(threats & playable, weights[3])  # forces the reply
-        + for_any(useful & (threats << 1), weights[4])  # stacks two threats
-        + for_any(threats & (move << 1), weights[5])  # gives away the threat above it
+        + for_any(useful & above(threats), weights[4])  # stacks two threats
+        + for_any(threats & above(move), weights[5])  # gives away the threat above it
         + for_each(dangers, weights[6])
-        + for_any(move & (parent.move << 1), weights[7])  # follows up
-        + for_any(move & (threats >> 2), weights[8])
-        + for_any(move & (parent.threats >> 2), weights[9])
+        + for_any(move & above(parent.move), weights[7])  # follows up
+        + for_any(move & below(below(threats)), weights[8])
+        + for_any(move & below(below(parent.threats)), weights[9])
         + for_any(move & EVEN_ROWS, weights[14])
-        + for_any(move & _TOP_ROW, weights[15])
+        + for_any(move & TOP, weights[15])
         + for_any(move & _LOWER_HALF, weights[16])
         + for_each(across[0] | rising[0] | falling[0], weights[17])
         + for_each(across[1] | rising[1] | falling[1], weights[18])

@@ -11,15 +11,15 @@ from marlin.kernel.machine.target import GEOMETRY
 from marlin.kernel.ordering.features import SITES, is_forcing, set_site, side_at
 from marlin.kernel.proofs.pairing import EVEN_ROWS, ODD_ROWS
 from marlin.kernel.rules.board import (
-    BOTTOM,
     COLUMNS,
     HEIGHT,
     NOTHING,
     WIDTH,
     Child,
+    above,
+    lowest_in_columns,
     playable_cells,
     threats_of,
-    under,
 )
 from marlin.kernel.shared.sites import SIGNS, STATES, TARGET
 from marlin.kernel.shared.weights import UNITS
@@ -34,13 +34,13 @@ _TOP, _SECOND, _THIRD, _FOURTH = (
 def _lowest_threats(lasts: Bits, others: Bits, playable: Bits) -> tuple[Ranks, int]:
     """Whose each column's lowest threat is, on which kind of row, how soon due, and whether more follow."""
     threats = lasts | others
-    lowest = (under(threats) + BOTTOM) & threats
+    lowest = lowest_in_columns(threats)
     cells = lowest & COLUMNS
     states = (
         for_any(cells & lasts, 1)
         + for_any(cells & others, 2)
         + for_any(cells & EVEN_ROWS, 4)
-        + for_any(cells & (playable | (playable << 1)), 8)
+        + for_any(cells & (playable | above(playable)), 8)
         + for_any((threats ^ lowest) & COLUMNS, 16)
     )
     return states, columns_with(cells)
@@ -51,7 +51,7 @@ def _prospects(discs: Bits, occupied: Bits, threats: Bits, own_rows: Bits, unit:
     """What a disc in each column would make: 1 for a threat, 2 for one on `own_rows`, 3 if it is playable."""
     playable = playable_cells(occupied)
     moves = playable & COLUMNS
-    made, due = threats_of(discs | moves, occupied | moves) & ~threats, playable | (moves << 1)
+    made, due = threats_of(discs | moves, occupied | moves) & ~threats, playable | above(moves)
     states = for_any(made, unit) + for_any(made & (own_rows | due), unit) + for_any(made & due, unit)
     return states, columns_with(made)
 

@@ -25,6 +25,7 @@ from marlin.kernel.rules.board import (
     UP,
     Child,
     any_lines,
+    below,
     lines,
     lowest,
     playable_cells,
@@ -98,7 +99,7 @@ def assured_score(child: Child, held: Bits, ply: int) -> int:
         return 1 if any_lines(child.mine | held) else 0
     score = 0
     if child.threats & held:
-        further_down = (BOARD ^ child.occupied) & under((child.threats & held) >> 1)
+        further_down = (BOARD ^ child.occupied) & under(below(child.threats & held))
         score = win_at(ply + count(further_down) + 2)
     while 2 * score < HEIGHT and any_lines(child.mine | (held & ((BOTTOM << (HEIGHT - 2 * score)) - BOTTOM))):
         score += 1

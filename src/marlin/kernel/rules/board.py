@@ -1,15 +1,18 @@
-"""The rules on bitboards. A function of `Bits` serves one board, or all children at once in lanes."""
+"""The rules on bitboards. A function of `Bits` serves one board, or all children at once in lanes.
+
+A spare bit on top of each column keeps shifts and sums within it. A dense board has none, and masks do that.
+"""
 
 from typing import NamedTuple
 
 from marlin.game import score
 from marlin.kernel.machine.bits import Bits, board, boards_type, if_any, lane, lanes, swap_bytes
 from marlin.kernel.machine.primitives import kernel
-from marlin.kernel.machine.target import GEOMETRY
+from marlin.kernel.machine.target import BITS, DENSE, GEOMETRY
 
 WIDTH, HEIGHT, CELLS, STRIDE = GEOMETRY.width, GEOMETRY.height, GEOMETRY.cells, GEOMETRY.stride
 CONNECT, CYLINDER = GEOMETRY.connect, GEOMETRY.cylinder
-_BITS, _RING = GEOMETRY.bits, GEOMETRY.ring
+_RING = GEOMETRY.ring
 
 # The distance in bits between neighbours on a line.
 UP, ACROSS, RISING, FALLING = 1, STRIDE, STRIDE + 1, STRIDE - 1
@@ -17,10 +20,11 @@ UP, ACROSS, RISING, FALLING = 1, STRIDE, STRIDE + 1, STRIDE - 1
 NOTHING = board(0)
 BOARD = board(GEOMETRY.board)
 BOTTOM = board(GEOMETRY.bottom)
-LID = board(GEOMETRY.bottom << HEIGHT)  # the spare bit on top of each column
+TOP = board(GEOMETRY.bottom << HEIGHT - 1)
+_LID = TOP if DENSE else board(GEOMETRY.bottom << HEIGHT)
 COLUMNS = lanes(GEOMETRY.columns)
-_WHOLE_RING = board((1 << GEOMETRY.bits) - 1)
-_FIRST_COLUMN_AND_LID = board((1 << STRIDE) - 1)
+_WHOLE_RING = board((1 << BITS) - 1)
+_FIRST_STRIDE = board((1 << STRIDE) - 1)
 
 _BYTE_COLUMNS = STRIDE == 8 and WIDTH <= 8
 
@@ -34,8 +38,28 @@ def win_at(ply: int) -> int:
 
 
 @kernel
+def _in_rows(cells: Bits, first: int, last: int) -> Bits:
+    """On a dense board, those of these cells that lie in a span of rows. Elsewhere, all."""
+    return cells & ((BOTTOM << last << 1) - (BOTTOM << first)) if DENSE else cells
+
+
+@kernel
+def above(cells: Bits) -> Bits:
+    """The bits right above these cells. Some may be spare."""
+    return _in_rows(cells << 1, 1, HEIGHT - 1)
+
+
+@kernel
+def below(cells: Bits) -> Bits:
+    """The bits right below these cells. Some may be spare."""
+    return _in_rows(cells >> 1, 0, HEIGHT - 2)
+
+
+@kernel
 def playable_cells(occupied: Bits) -> Bits:
     """The cells where a disc would land."""
+    if DENSE:
+        return ((occupied << 1) | BOTTOM) & (BOARD ^ occupied)
     return (occupied + BOTTOM) & BOARD
 
 
@@ -54,14 +78,23 @@ def all_but_one(cells: Bits) -> Bits:
 @kernel
 def under(cells: Bits) -> Bits:
     """In each column, what lies under the lowest of these cells; all of a column that has none."""
-    stops = cells | LID
-    return (stops - BOTTOM) & ~stops
+    stops = cells | TOP
+    return ((stops - BOTTOM) ^ stops) & ~cells
+
+
+@kernel
+def lowest_in_columns(cells: Bits) -> Bits:
+    """The lowest of these cells in each column."""
+    return cells & ~((cells | TOP) - BOTTOM)
 
 
 @kernel
 def whole_columns(cells: Bits) -> Bits:
     """Every column that holds one of these cells."""
-    lids = (cells + BOARD) & LID
+    if DENSE:
+        tops = (((cells & ~TOP) + (BOARD ^ TOP)) | cells) & TOP
+        return (tops - (tops >> HEIGHT - 1)) | tops
+    lids = (cells + BOARD) & _LID
     return lids - (lids >> HEIGHT)
 
 
@@ -71,7 +104,7 @@ def ahead(cells: Bits, distance: int) -> Bits:
     if CYLINDER:
         turn = distance % _RING
         return ((cells >> turn) | (cells << (_RING - turn))) & _WHOLE_RING if turn else cells
-    return cells >> distance if distance < _BITS else cells & NOTHING
+    return cells >> distance if distance < BITS else cells & NOTHING
 
 
 @kernel
@@ -79,7 +112,16 @@ def behind(cells: Bits, distance: int) -> Bits:
     """The bits that have one of these cells so far behind them. Some may be off the board."""
     if CYLINDER:
         return ahead(cells, _RING - distance % _RING)
-    return cells << distance if distance < _BITS else cells & NOTHING
+    return cells << distance if distance < BITS else cells & NOTHING
+
+
+@kernel
+def _placed(cells: Bits, step: int, place: int) -> Bits:
+    """On a dense board, those of these cells that can have this place in a line without leaving the rows."""
+    if step == ACROSS:
+        return cells
+    first = CONNECT - 1 - place if step == FALLING else place
+    return _in_rows(cells, first, first + HEIGHT - CONNECT)
 
 
 @kernel
@@ -92,7 +134,9 @@ def lines(discs: Bits, step: int) -> Bits:
     runs = discs & ahead(discs, step)
     if CONNECT > 3:
         runs &= ahead(runs, 2 * step)
-    return runs if CONNECT == 4 else runs & ahead(runs, (1 if CONNECT == 3 else CONNECT - 4) * step)
+    if CONNECT != 4:
+        runs &= ahead(runs, (1 if CONNECT == 3 else CONNECT - 4) * step)
+    return _placed(runs, step, 0)
 
 
 @kernel
@@ -123,9 +167,9 @@ def _completions(discs: Bits, step: int) -> Bits:
     if CONNECT == 4:  # The loop below, with the pairs shared.
         before, after = behind(discs, step), ahead(discs, step)
         pairs = discs & before
-        return (behind(pairs, step) & (after | behind(discs, 3 * step))) | (
-            ahead(pairs, 2 * step) & (before | ahead(discs, 3 * step))
-        )
+        late = _placed(after, step, 2) | _placed(behind(discs, 3 * step), step, 3)
+        early = _placed(before, step, 1) | _placed(ahead(discs, 3 * step), step, 0)
+        return (behind(pairs, step) & late) | (ahead(pairs, 2 * step) & early)
     # Horner's scheme for: a run of 1 behind and the rest ahead, or of 2 behind and the rest ahead, or...
     run = behind(discs, step)
     cells = run | ahead(discs, (CONNECT - 1) * step)
@@ -138,7 +182,7 @@ def _completions(discs: Bits, step: int) -> Bits:
 @kernel
 def threats_of(discs: Bits, occupied: Bits) -> Bits:
     """The empty cells, playable or not, that would complete a winning line for these discs."""
-    cells = discs << 1
+    cells = _placed(discs << 1, UP, CONNECT - 1)
     for depth in range(2, CONNECT):
         cells &= discs << depth
     cells |= _completions(discs, ACROSS) | _completions(discs, RISING) | _completions(discs, FALLING)
@@ -155,7 +199,7 @@ def safe_moves(occupied: Bits, opponent_threats: Bits) -> Bits:
     playable = playable_cells(occupied)
     must_block = playable & opponent_threats
     moves = if_any(must_block, if_any(all_but_one(must_block), NOTHING, must_block), playable)
-    return moves & ~(opponent_threats >> 1)
+    return moves & ~below(opponent_threats)
 
 
 @kernel
@@ -165,7 +209,7 @@ def mirrored(cells: Bits) -> Bits:
         return swap_bytes(cells) >> 8 * (8 - WIDTH)
     flipped = cells & NOTHING
     for column in range(WIDTH):
-        flipped = (flipped << STRIDE) | ((cells >> column * STRIDE) & _FIRST_COLUMN_AND_LID)
+        flipped = (flipped << STRIDE) | ((cells >> column * STRIDE) & _FIRST_STRIDE)
     return flipped
 
 
@@ -192,9 +236,9 @@ def play(mine: Bits, occupied: Bits, move: Bits) -> Child:
 
 @kernel
 def root_node(mine: Bits, occupied: Bits) -> Child:
-    """A position as if the opponent had just moved into it. That move, unknown, is put off the board."""
+    """A position as if the opponent had just moved into it. Any cell will do for that move."""
     threats = threats_of(mine ^ occupied, occupied)
-    return Child(lowest(LID), mine ^ occupied, occupied, threats, safe_moves(occupied, threats))
+    return Child(lowest(_LID), mine ^ occupied, occupied, threats, safe_moves(occupied, threats))
 
 
 @kernel
@@ -208,3 +252,9 @@ def child_in(children: Child, column: int) -> Child:
         lane(threats, column),
         lane(replies, column),
     )
+
+
+@kernel
+def floats(occupied: Bits) -> bool:
+    """Whether a disc has an empty cell under it."""
+    return bool(above(BOARD ^ occupied) & occupied)

@@ -5,9 +5,9 @@ from marlin.kernel.machine.primitives import kernel
 from marlin.kernel.machine.target import CHECKED
 from marlin.kernel.rules.board import (
     BOARD,
-    BOTTOM,
     Child,
     any_lines,
+    floats,
     playable_cells,
     safe_moves,
     threats_of,
@@ -20,7 +20,7 @@ def check_node(parent: Child, ply: int) -> None:
     """A node is an unfinished position with a safe move and no win at once, described truly."""
     if CHECKED:
         mine, occupied = parent.mine ^ parent.occupied, parent.occupied
-        assert not ((occupied & ~BOARD) | ((occupied + BOTTOM) & occupied)), "a disc floats"
+        assert not (occupied & ~BOARD or floats(occupied)), "a disc floats"
         assert count(occupied) == ply and count(mine) == ply // 2, "the discs do not add up to the ply"
         assert not (any_lines(mine) | any_lines(parent.mine)), "the game is over"
         assert not threats_of(mine, occupied) & playable_cells(occupied), "a win at once was missed"

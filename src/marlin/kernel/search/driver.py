@@ -5,7 +5,6 @@ from marlin.kernel.machine.memory import (
     WORDS_TYPE,
     Words,
     advance,
-    board_at,
     increase,
     lower_to,
     per_column,
@@ -30,6 +29,7 @@ from marlin.kernel.rules.board import (
     threats_of,
     win_at,
 )
+from marlin.kernel.rules.exchange import board_at
 from marlin.kernel.rules.reachable import is_reachable
 from marlin.kernel.search.checks import check_bounds
 from marlin.kernel.search.findings import learn

@@ -4,11 +4,12 @@ They let a long solve outlive its process, and spare one worker what another has
 its position by the whole key, so it is true in a table of any size.
 """
 
-from marlin.kernel.machine.bits import Bits
-from marlin.kernel.machine.memory import advance, board_at, record, set_board
+from marlin.kernel.machine.memory import advance, record
 from marlin.kernel.machine.primitives import kernel, routine
 from marlin.kernel.rules.board import CELLS, Child
-from marlin.kernel.search.table import LIMIT, key_of, look_up, place_of, prefetch_entry, remember
+from marlin.kernel.rules.exchange import key_at, set_key
+from marlin.kernel.rules.keys import Key, key_of
+from marlin.kernel.search.table import LIMIT, look_up, place_of, prefetch_entry, remember
 from marlin.kernel.shared.findings import LOWER, NODES, UPPER, WORDS
 from marlin.kernel.shared.records import ThreadState
 
@@ -16,12 +17,12 @@ _AHEAD = 16
 
 
 @kernel
-def record_finding(thread: ThreadState, key: Bits, lower: int, upper: int, nodes: int) -> None:
+def record_finding(thread: ThreadState, key: Key, lower: int, upper: int, nodes: int) -> None:
     """Copy out bounds that took enough work, while there is room. The last row fills first."""
     if thread.findings_room and nodes >= thread.least_work:
         thread.findings_room -= 1
         row = advance(thread.findings, WORDS * thread.findings_room)
-        set_board(row, 0, key)
+        set_key(row, key)
         row[LOWER], row[UPPER], row[NODES] = lower, upper, nodes
 
 
@@ -37,11 +38,9 @@ def learn(thread: ThreadState) -> int:
     rows, count = thread.job.boards, thread.job.count
     thread.mirrors, thread.near_from = True, CELLS
     for index in range(count):
-        prefetch_entry(
-            place_of(thread, board_at(advance(rows, WORDS * min(index + _AHEAD, count - 1)), 0), 0)
-        )
+        prefetch_entry(place_of(thread, key_at(advance(rows, WORDS * min(index + _AHEAD, count - 1))), 0))
         row = advance(rows, WORDS * index)
-        place = place_of(thread, board_at(row, 0), 0)
+        place = place_of(thread, key_at(row), 0)
         lower, upper = look_up(place)
         if row[LOWER] > lower or row[UPPER] < upper:
             remember(place, max(lower, row[LOWER]), min(upper, row[UPPER]), row[NODES])

@@ -15,7 +15,8 @@ from marlin.kernel.ordering.notes import explore
 from marlin.kernel.ordering.ranks import weights_of
 from marlin.kernel.proofs.tactics import wins_in_two
 from marlin.kernel.rules.board import CHILD_TYPE, COLUMNS, Child, child_in, play
-from marlin.kernel.search.table import key_of, look_up, place_of
+from marlin.kernel.rules.keys import key_of
+from marlin.kernel.search.table import look_up, place_of
 from marlin.kernel.shared.records import ThreadState
 from marlin.kernel.shared.weights import COST
 

@@ -11,20 +11,12 @@ from marlin.kernel.ordering.ranks import feature_ranks, history_ranks
 from marlin.kernel.proofs.pairing import assured_score, held_cells, open_lines
 from marlin.kernel.proofs.tactics import can_hold, discs_to_win, wins_in_two
 from marlin.kernel.rules.board import CHILD_TYPE, COLUMNS, Child, all_but_one, child_in, play, win_at
+from marlin.kernel.rules.keys import key_in, key_of, next_keys
 from marlin.kernel.search.checks import check_bounds, check_node
 from marlin.kernel.search.findings import record_finding, record_unfinished
 from marlin.kernel.search.lookahead import LOOKS, network_ranks
 from marlin.kernel.search.sharing import CARRY_ON, enter, interrupted, is_busy, leave
-from marlin.kernel.search.table import (
-    key_of,
-    look_up,
-    name_of,
-    next_keys,
-    place_named,
-    place_of,
-    prefetch_entry,
-    remember,
-)
+from marlin.kernel.search.table import look_up, name_of, place_named, place_of, prefetch_entry, remember
 from marlin.kernel.shared.records import ThreadState
 
 _ASK_CHILDREN = uses("children")
@@ -78,7 +70,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
     keys = on_stack(name_of(thread, next_keys(children), ply + 1))
     if ply + 1 < thread.near_from:
         for column in each(columns):
-            prefetch_entry(place_named(thread, lane(keys, column), ply + 1))
+            prefetch_entry(place_named(thread, key_in(keys, column), ply + 1))
 
     # Step 5. A pairing of the empty cells may prove a move good enough with no search.
     held = held_cells(children, ply)
@@ -94,7 +86,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
     best, moves = -win_at(ply + 3), on_stack(children)
     unforced = columns_with(all_but_one(children.replies))
     for column in each(columns if _ASK_CHILDREN and -win_at(ply + 7) <= alpha else 0):
-        low, high = look_up(place_named(thread, lane(keys, column), ply + 1))
+        low, high = look_up(place_named(thread, key_in(keys, column), ply + 1))
         theirs = ((unforced >> column) & 1) != 0
         low, high = either(theirs, -high, low), either(theirs, -low, high)
         if low > alpha:
@@ -120,7 +112,7 @@ def search(thread: ThreadState, parent: Child, ply: int, alpha: int) -> int:
         if columns:
             column = best_column(ranks, columns)
             columns ^= 1 << column
-            if may_put_off and is_busy(thread, place_named(thread, lane(keys, column), ply + 1)):
+            if may_put_off and is_busy(thread, place_named(thread, key_in(keys, column), ply + 1)):
                 put_off |= 1 << column
                 continue
         else:

@@ -1,13 +1,14 @@
 """One node as the search sees it, for a scheduler that splits the search between workers."""
 
 from marlin.kernel.machine.bits import columns_with, count
-from marlin.kernel.machine.memory import board_at, per_column, record
+from marlin.kernel.machine.memory import per_column, record
 from marlin.kernel.machine.numbers import best_column
 from marlin.kernel.machine.primitives import routine
 from marlin.kernel.ordering.network import HAS_NETWORK, judge
 from marlin.kernel.ordering.ranks import feature_ranks
 from marlin.kernel.proofs.pairing import held_cells, open_lines
 from marlin.kernel.rules.board import CELLS, COLUMNS, play, root_node
+from marlin.kernel.rules.exchange import board_at
 from marlin.kernel.search.lookahead import LOOKS, network_ranks
 from marlin.kernel.shared.records import ThreadState
 

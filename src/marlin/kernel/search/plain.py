@@ -1,10 +1,12 @@
 """Textbook alpha-beta with a fixed column order, for `marlin orderings`. It is compiled separately."""
 
 from marlin.kernel.machine.bits import BOARD_TYPE, Bits, count, lane
-from marlin.kernel.machine.memory import board_at, record
+from marlin.kernel.machine.memory import record
 from marlin.kernel.machine.primitives import Int, routine
 from marlin.kernel.rules.board import CELLS, COLUMNS, WIDTH, playable_cells, threats_of, win_at
-from marlin.kernel.search.table import LIMIT, key_of, look_up, place_of, remember
+from marlin.kernel.rules.exchange import board_at
+from marlin.kernel.rules.keys import key_of
+from marlin.kernel.search.table import LIMIT, look_up, place_of, remember
 from marlin.kernel.shared.records import ThreadState
 
 

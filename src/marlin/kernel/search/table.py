@@ -21,23 +21,25 @@ out, leaving `_TAKEN`, while it reads or writes that word. Another that finds `_
 
 from typing import NamedTuple
 
-from marlin.kernel.machine.bits import WIDE, Bits, high_word, if_any, last, lesser, low_word, scale, top_bits
+from marlin.kernel.machine.bits import last, scale, top_bits
 from marlin.kernel.machine.memory import Words, advance, exchange, load, prefetch, store
 from marlin.kernel.machine.primitives import either, kernel
-from marlin.kernel.machine.target import GEOMETRY, uses
-from marlin.kernel.rules.board import ACROSS, CYLINDER, WIDTH, Child, ahead, all_but_one, mirrored
+from marlin.kernel.machine.target import HOST, uses
+from marlin.kernel.rules.board import CYLINDER
+from marlin.kernel.rules.keys import Key, least_image, words_of
 from marlin.kernel.shared.records import ThreadState, bucket_words, scrambled_bits, tag_bits
 
 LIMIT = 63  # beyond any score
-SCRAMBLED_BITS, TAG_BITS = scrambled_bits(GEOMETRY), tag_bits(GEOMETRY)
-_BUCKET_WORDS = bucket_words(GEOMETRY)
+SCRAMBLED_BITS, TAG_BITS = scrambled_bits(HOST), tag_bits(HOST)
+_BUCKET_WORDS = bucket_words(HOST)
+_TWO_WORDS = HOST.bits > 64
 _GOLDEN = 0x9E3779B97F4A7C15 - 2**64  # odd, so multiplying by it is a bijection
 _UPPER_AT, _WORK_STEP = {45: (7, 1), 49: (6, 2)}[TAG_BITS]  # a step of work is so many doublings
 _WORK_AT, _TAG_AT = 2 * _UPPER_AT, 64 - TAG_BITS
 _BOUND_MASK, _WORK_MASK = (1 << _UPPER_AT) - 1, (1 << _TAG_AT - _WORK_AT) - 1
 _BIAS = _BOUND_MASK // 2
 _TAKEN = _WORK_MASK << _WORK_AT  # says nothing, and no search is so long
-_ALWAYS_MIRROR = GEOMETRY.stride == 8 and not WIDE and uses("mirror")
+_ALWAYS_MIRROR = HOST.stride == 8 and HOST.bits <= 64 and not CYLINDER and uses("mirror")
 
 
 class Place(NamedTuple):
@@ -49,61 +51,28 @@ class Place(NamedTuple):
 
 
 @kernel
-def key_of(mine: Bits, occupied: Bits) -> Bits:
-    """A number unique to a position.
-
-    A column of h discs adds 2**h - 1 and the mover's discs, which lie in 0..2**h - 1. These ranges
-    do not overlap from one h to the next, and the sum stays under the next column.
-    """
-    return mine + occupied
-
-
-@kernel
-def next_keys(children: Child) -> Bits:
-    """The key of each child; or, as a forced move has no entry, of the position after a forced reply."""
-    own = key_of(children.mine ^ children.occupied, children.occupied)
-    after_reply = key_of(children.mine, children.occupied | children.replies)
-    return if_any(all_but_one(children.replies), own, after_reply)
-
-
-@kernel
-def least_turn(key: Bits) -> Bits:
-    """The least key among a cylinder's turns and their mirror images. They have its lines, so its score."""
-    least, image = key, mirrored(key)
-    for _ in range(WIDTH):
-        key, image = ahead(key, ACROSS), ahead(image, ACROSS)
-        least = lesser(least, lesser(key, image))
-    return least
-
-
-@kernel
-def name_of(thread: ThreadState, key: Bits, ply: int) -> Bits:
+def name_of(thread: ThreadState, key: Key, ply: int) -> Key:
     """The key under which a position at this ply is kept. Mirror images, having one score, may share it."""
-    if ply >= thread.near_from:
-        return key
-    if CYLINDER and thread.mirrors:
-        return least_turn(key)
-    return lesser(key, mirrored(key)) if _ALWAYS_MIRROR or thread.mirrors else key
+    return least_image(key) if ply < thread.near_from and (_ALWAYS_MIRROR or thread.mirrors) else key
 
 
 @kernel
-def place_of(thread: ThreadState, key: Bits, ply: int) -> Place:
+def place_of(thread: ThreadState, key: Key, ply: int) -> Place:
     """Where the entry of a position at this ply belongs."""
     return place_named(thread, name_of(thread, key, ply), ply)
 
 
 @kernel
-def place_named(thread: ThreadState, key: Bits, ply: int) -> Place:
+def place_named(thread: ThreadState, key: Key, ply: int) -> Place:
     """The same, for a key that `name_of` gave."""
     table, buckets = thread.near, thread.near_buckets
     if ply < thread.near_from:
         table, buckets = thread.far, thread.far_buckets
-    short = low_word(key)
-    if WIDE:
-        short = high_word(key) ^ top_bits(short * _GOLDEN, SCRAMBLED_BITS - 2)
+    low, high = words_of(key)
+    short = high ^ top_bits(low * _GOLDEN, SCRAMBLED_BITS - 2) if _TWO_WORDS else low
     scrambled = short * _GOLDEN << (64 - SCRAMBLED_BITS)
     bucket = advance(table, scale(scrambled, buckets) * _BUCKET_WORDS)
-    return Place(bucket, scrambled << (SCRAMBLED_BITS - TAG_BITS), low_word(key))
+    return Place(bucket, scrambled << (SCRAMBLED_BITS - TAG_BITS), low)
 
 
 @kernel
@@ -115,7 +84,7 @@ def _tagged(entry: int, place: Place) -> bool:
 def _read(place: Place, slot: int) -> int:
     """The entry in a slot if it is this position's, or else 0."""
     entry: int = load(place.bucket, slot)
-    if WIDE and _tagged(entry, place):
+    if _TWO_WORDS and _tagged(entry, place):
         entry = exchange(place.bucket, slot, _TAKEN)
         if entry == _TAKEN:
             return 0
@@ -128,7 +97,7 @@ def _read(place: Place, slot: int) -> int:
 
 @kernel
 def _write(place: Place, slot: int, entry: int) -> None:
-    if WIDE:
+    if _TWO_WORDS:
         if exchange(place.bucket, slot, _TAKEN) == _TAKEN:
             return
         place.bucket[2 + slot] = place.low_word
@@ -163,5 +132,5 @@ def remember(place: Place, lower: int, upper: int, nodes: int) -> None:
     left, right = load(place.bucket, 0), load(place.bucket, 1)
     cheaper = either(_work(right) < _work(left), 1, 0)
     slot = either(_tagged(left, place), 0, either(_tagged(right, place), 1, cheaper))
-    work = min(last(nodes) // _WORK_STEP, _WORK_MASK - WIDE)
+    work = min(last(nodes) // _WORK_STEP, _WORK_MASK - _TWO_WORDS)
     _write(place, slot, place.tag | (work << _WORK_AT) | ((_BIAS - upper) << _UPPER_AT) | (_BIAS + lower))

@@ -5,9 +5,10 @@ the next call passes over whatever is settled, and takes up the rest.
 """
 
 from marlin.kernel.machine.bits import Bits, lane
-from marlin.kernel.machine.memory import board_at, record, set_board
+from marlin.kernel.machine.memory import record
 from marlin.kernel.machine.primitives import Int, kernel, routine
 from marlin.kernel.rules.board import CELLS, COLUMNS, NOTHING, WIDTH, any_lines, playable_cells, win_at
+from marlin.kernel.rules.exchange import board_at, set_board
 from marlin.kernel.search.driver import advise, narrow
 from marlin.kernel.search.outline import outline
 from marlin.kernel.search.table import LIMIT
