@@ -4,6 +4,7 @@ Numba turns the routines into LLVM IR. They are then optimised as one program, w
 `EXPORTS`, inlines every helper and leaves no reference to Numba or Python in the code.
 """
 
+import gc
 import importlib
 import os
 import sys
@@ -91,6 +92,7 @@ def build() -> bytes:
 
 
 if __name__ == "__main__":
+    gc.disable()  # The process is short, and looking for cycles takes a twentieth of it.
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not end up in the object file.
     with output:
