@@ -1,7 +1,8 @@
 """Measure Marlin. Rivals run in turn, a figure is a median, and a wrong answer stops the run.
 
-A SET is FILE (lines of "moves score"), FILE:FIRST_N, empty, random:PLY-PLY:COUNT:SEED, or
-games:PLY-PLY:FILE (the start of each game in a file). Sets joined by + are timed as one.
+A SET is FILE (lines of "moves score"), FILE:FIRST_N, empty, games:PLY-PLY:FILE (the start of each game in a
+file), or random:PLY-PLY:COUNT:SEED. With strong in place of random, a tree search plays the moves.
+Sets joined by + are timed as one.
 """
 
 import click

@@ -9,6 +9,7 @@ import click
 from marlin import Position, Rules
 from marlin.game.geometry import parse_rules
 from marlin.position import random_position
+from marlin.solver.monte_carlo import TreeSearch
 
 rules_option = click.option(
     "--rules",
@@ -34,10 +35,11 @@ def position_set(spec: str, rules: Rules) -> PositionSet:
     name, *options = spec.split(":")
     if name == "empty":
         return PositionSet("empty board", [Position("", *rules)])
-    if name == "random":
+    if name in ("random", "strong"):
         (low, high), count, dice = map(int, options[0].split("-")), int(options[1]), Random(options[2])
-        positions = [random_position(dice, dice.randint(low, high), rules) for _ in range(count)]
-        return PositionSet(f"{count:,} random, plies {options[0]}", positions)
+        make = random_position if name == "random" else _strong_position
+        positions = [make(dice, dice.randint(low, high), rules) for _ in range(count)]
+        return PositionSet(f"{count:,} {name}, plies {options[0]}", positions)
     if name == "games":
         low, high = map(int, options[0].split("-"))
         cuts = (
@@ -51,6 +53,17 @@ def position_set(spec: str, rules: Rules) -> PositionSet:
         [Position(moves, *rules) for moves, _ in lines],
         [int(score) for _, score in lines],
     )
+
+
+def _strong_position(dice: Random, ply: int, rules: Rules) -> Position:
+    """From a game of ``mcts:2000`` against itself, after two random moves. No network has a say in it."""
+    search = TreeSearch(2000)
+    while True:
+        position = random_position(dice, 2, rules)
+        while position.ply < ply and not position.is_over:
+            position = position.play(search.choose(position, dice.getrandbits(63)))
+        if not position.is_over:
+            return position
 
 
 def _lines(path: str) -> list[list[str]]:

@@ -18,7 +18,7 @@ RUNS = {
     "compare": ([f"--peer=itself={MARLIN} solve --stats", "--bitbully", "--runs=1", LATE], "5 random"),
     "book": (["random:0-11:20:1"], "0 disputed"),
     "techniques": (["--only=History", "--runs=1", "random:18-20:5:1"], "| History |"),
-    "threads": (["--runs=1", LATE], "x nodes"),
+    "threads": (["--runs=1", f"{LATE}+strong:28-32:2:1"], "2 strong"),
     "command": (["--runs=1", "--against", MARLIN, "--", "prove", "121212", "-o", "{}/p"], "| The other |"),
     "deadlines": (["--runs=1"], "10 calls"),
     "boards": (["--prove", "4x4", "5x4 connect-3"], "| 4x4 | draw |"),
