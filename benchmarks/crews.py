@@ -81,9 +81,9 @@ def crews(rules: str, sizes: tuple[int, ...], budget: int, latency: int) -> None
     for workers in sizes:
         crew = SimulatedCrew(geometry, workers, max(64 // workers, 2), latency)
         memory, started = Memory(empty), time.process_time()
-        LongSolve(memory, crew, Run(None, "simulated"), Budgets(budget, budget), clock=int).settle(
-            memory.root, ANY_SCORE
-        )
+        LongSolve(
+            memory, crew, Run(None, "simulated"), Budgets(max(budget // 16, 1), budget), clock=int
+        ).settle(memory.root, ANY_SCORE)
         scheduling = time.process_time() - started - crew.searching
         if memory.root.bounds != (score, score):
             raise click.ClickException(f"{workers} workers give {memory.root.bounds}, not {score}")

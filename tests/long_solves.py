@@ -19,11 +19,20 @@ class Answer(NamedTuple):
     nodes: int
 
 
-def opened(position, folder, threads=1, budgets=TINY, settings=None, notify=print, **options):
+def opened(
+    position,
+    folder,
+    threads=1,
+    budgets=TINY,
+    settings=None,
+    notify=print,
+    progress=lambda *_: None,
+    **options,
+):
     """The checkpoint, with a new table."""
     process_searcher.cache_clear()
     settings = settings or Settings(threads, 2, book=False)
-    return Request(folder, settings, budgets=budgets, **options).open(position, notify)
+    return Request(folder, settings, budgets=budgets, **options).open(position, notify, progress)
 
 
 def solve(position, folder, threads=1, weak=False, every_column=False, **options):

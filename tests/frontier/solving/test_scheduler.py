@@ -3,7 +3,6 @@
 import pytest
 
 from marlin import Position
-from marlin.frontier.solving.estimate import nodes_left
 from marlin.frontier.solving.scheduler import Budgets, Scheduler
 from marlin.frontier.solving.tree import Tree
 from marlin.game.score import ANY_SCORE, Bounds
@@ -82,14 +81,22 @@ def test_transpositions_and_a_cylinder_s_turns_are_one_node(tree):
     assert turning.node(board("113", *rules)) is not turning.node(board("114", *rules))
 
 
-def test_a_pruned_tree_is_rebuilt_with_the_same_tasks_and_estimate(tree, scheduler):
+def test_a_pruned_tree_is_rebuilt_with_the_same_tasks(tree, scheduler):
     tree.absorb(split("44", 0, {"4": 1, "1": 0}))
     tree.absorb(Report(board("444"), GOOD_ENOUGH, 100))
     goal, copy = tree.node(board("")), Tree(bitboards(Position())[0])
-    before = nodes_left(goal, WIN)
     for report in tree.prune([goal]):
         copy.absorb(report)
     assert len(copy) == len(tree) == 6
-    assert nodes_left(copy.node(board("")), WIN) == before > 0
+    assert copy.node(board("")).spent == goal.spent > 0
     resumed = Scheduler(copy, copy.node(board("")), WIN, Budgets())
     assert [resumed.assign(seat, 9) for seat in range(4)] == [scheduler.assign(seat, 9) for seat in range(4)]
+
+
+def test_tasks_are_short_while_most_seats_are_idle(tree):
+    tree.absorb(Report(board(""), ANY_SCORE, 10**6))
+    budgets = Budgets(10, 1000)
+    crowded, alone = (Scheduler(tree, tree.node(board("")), WIN, budgets) for _ in "ab")
+    assert crowded.assign(0, 7).budget == budgets.least
+    crowded.release(0)
+    assert alone.assign(0, 1).budget == budgets.most

@@ -1,79 +1,85 @@
-"""How much of a long solve is left. The moves searched so far are samples of those to come.
+"""How much of a long solve is left. It is a guess, and no result depends on it.
 
-It is a guess, and no result depends on it.
+The samples are the position's own tree, cut ever less short: can the mover win within five discs, within six,
+and so on. Each costs some times the last. That factor falls steadily, and is taken to reach 1 where the question
+is whether the mover can win at all.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import exp, log
+from statistics import NormalDist
+from threading import Event
 from typing import NamedTuple
 
-from marlin.frontier.solving.tree import Node
-from marlin.game.score import Bounds
+from marlin.game.geometry import Geometry
+from marlin.game.score import ANY_SCORE, Bounds, win_score
+from marlin.solver.tasks import Board, Searcher, Task
 
-_LATER_MOVE = 0.5
-"""The cost of a move against that of the ones before it, whose table entries it profits by."""
-_LEAST_LOOKS, _LEAST_SHARE = 20, 1 / 100
-_SPREAD = 5
+_TABLE_MB = 64
+_FIRST_PLIES = 8
+_STEPS = 3
+"""The factor is the mean of so many of the last steps."""
+_SHARE, _GROWTH, _LEAST_BUDGET = 8, 8, 1 << 21
+"""A survey gets a share of the work so far, once that is so many times what the last one had."""
+_DOUBT = 0.7
+"""The standard deviation of the logarithm of the whole cost."""
 
 
 class Left(NamedTuple):
-    """The nodes to go."""
+    """The nodes to go. One time in ten they should lie outside the range."""
 
     least: float
     likely: float
     most: float
 
 
-class Forecast:
-    """One look at the tree is off by a factor of ten either way, so the looks are averaged as it grows."""
+class Survey(NamedTuple):
+    """The task of sampling a position's tree, in about `budget` nodes."""
 
-    def __init__(self, goal: Node, window: Bounds) -> None:
-        self._goal, self._window, self._spent = goal, window, goal.spent
-        self._sums = [0.0]
-        """Running sums of the logarithm of the whole cost that each look gave."""
+    board: Board
+    budget: int
 
-    def __call__(self) -> Left | None:
-        """None until there are enough looks, and enough of the tree has been seen."""
-        goal, sums = self._goal, self._sums
-        if goal.spent > self._spent:
-            self._spent = goal.spent
-            sums.append(sums[-1] + log(goal.spent + nodes_left(goal, self._window)))
-        if (looks := len(sums) - 1) < _LEAST_LOOKS:
-            return None
-        whole = exp((sums[-1] - sums[looks // 4]) / (looks - looks // 4))  # the first saw too little
-        likely = max(whole - goal.spent, goal.spent / 4)
-        return (
-            Left(likely / _SPREAD, likely, likely * _SPREAD) if goal.spent >= _LEAST_SHARE * whole else None
-        )
+    def run(
+        self, geometry: Geometry, begun: Callable[[Callable[[], None]], None]
+    ) -> tuple[int, float | None]:
+        """The nodes that it took, and those that the whole solve should. Its table is a new one."""
+        searcher, nodes, costs = Searcher(geometry, _TABLE_MB), 0, dict[int, int]()
+        cancelled, stops = Event(), list[Callable[[], None]]()
 
+        def cancel() -> None:
+            cancelled.set()
+            for stop in stops:
+                stop()
 
-def nodes_left(goal: Node, window: Bounds) -> float:
-    """The nodes to go until a goal is settled."""
-    if goal.probe is None or not goal.is_open(goal.probe):
-        return float(goal.spent)
-    left = _left(goal, {})
-    # The likelier answer may leave the score open, and the next question is taken to cost as much.
-    lower, upper = max(goal.bounds.lower, window.lower), min(goal.bounds.upper, window.upper)
-    last = goal.probe + 1 == upper if goal.odds > 0 else goal.probe == lower
-    return left if last else 2 * left + goal.spent
+        begun(cancel)
+        for probe in range(win_score(geometry.cells, self.board[1].bit_count() + _FIRST_PLIES), 0, -1):
+            task = Task(self.board, ANY_SCORE, Bounds(probe, probe + 1), max(self.budget - nodes, 1))
+            report, _ = searcher.attempt(task, self.budget, stops.append)
+            nodes += report.nodes
+            if report.bounds.upper > probe or cancelled.is_set():
+                break
+            costs[probe] = nodes + 1
+        return nodes, whole_cost(costs)
 
 
-def _left(node: Node, seen: dict[Node, None]) -> float:
-    """Each open move's cost, times the chance that it is needed. A transposition counts once."""
-    assert node.probe is not None
-    seen[node] = None
-    reply = -node.probe - 1
-    moves = [(child, need) for child, need in _chances(node) if child not in seen]
-    begun = {child: _left(child, seen) for child, _ in moves if child.probe == reply}
-    tried = sum(child.spent > 0 for child, _ in node.moves)
-    typical = _LATER_MOVE * (node.spent + sum(begun.values())) / max(tried, 1)
-    return sum(chance * begun.get(child, typical) for child, chance in moves)
+def whole_cost(costs: dict[int, int]) -> float | None:
+    """The nodes for probe 0, from those for some higher ones in a row. None if they are too few."""
+    if len(costs) <= _STEPS:
+        return None
+    probe = min(costs)
+    return float(costs[probe] * (costs[probe] / costs[probe + _STEPS]) ** (probe / 2 / _STEPS))
 
 
-def _chances(node: Node) -> list[tuple[Node, float]]:
-    chances, chance = [], 1.0
-    for child, odds, _ in node.open_moves():
-        chances.append((child, chance))
-        chance = min(chance, 1 / (1 + exp(min(odds, 30))))
-    return chances
+def survey_budget(spent: int, last_budget: int, most: int) -> int:
+    """The nodes for a new survey, or 0 if none is due."""
+    budget = min(spent // _SHARE, most)
+    return budget if budget >= max(_LEAST_BUDGET, min(_GROWTH * last_budget, most), last_budget + 1) else 0
+
+
+def nodes_left(whole: float, spent: int) -> Left:
+    """What remains of a solve that was to cost `whole`, given that it has not ended yet."""
+    cost = NormalDist(log(max(whole, spent)), _DOUBT)
+    past = cost.cdf(log(spent))
+    return Left(*(exp(cost.inv_cdf(past + share * (1 - past))) - spent for share in (0.05, 0.5, 0.95)))

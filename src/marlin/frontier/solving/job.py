@@ -8,15 +8,17 @@ from time import thread_time
 from typing import NamedTuple
 from uuid import uuid4
 
+from marlin.frontier.solving.estimate import Survey
 from marlin.game.geometry import Geometry
-from marlin.solver.tasks import Batch, Findings, Outline, Report, Searcher, Task
+from marlin.game.score import ANY_SCORE
+from marlin.solver.tasks import Batch, Findings, Outline, Report, Searcher, Task, findings_of
 from marlin.system.locks import ProcessLock
 
 
 class Order(NamedTuple):
     """A task, with the findings that its worker has yet to hear of."""
 
-    task: Task | Outline | Batch
+    task: Task | Outline | Batch | Survey
     news: Findings
     least_work: int
     """The nodes that make a finding worth sending back."""
@@ -32,6 +34,8 @@ class Result(NamedTuple):
     cpu_seconds: float = 0.0
     fill: float = 0.0
     """The share of that table that is in use."""
+    whole: float | None = None
+    """The nodes that the whole solve should take, if the task was a survey."""
 
 
 class SearchTasks(NamedTuple):
@@ -44,8 +48,12 @@ class SearchTasks(NamedTuple):
         searcher, table = self._shared()
         started = thread_time()
         searcher.learn(order.news)
-        report, findings = searcher.attempt(order.task, order.least_work, begun)
-        return Result(report, findings, table, thread_time() - started, searcher.fill())
+        if isinstance(order.task, Survey):
+            nodes, whole = order.task.run(self.geometry, begun)
+            report, findings = Report(order.task.board, ANY_SCORE, nodes), findings_of([])
+        else:
+            whole, (report, findings) = None, searcher.attempt(order.task, order.least_work, begun)
+        return Result(report, findings, table, thread_time() - started, searcher.fill(), whole)
 
     def prepare(self) -> None:
         self._shared()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from marlin.errors import MarlinError
 from marlin.frontier.solving.checkpoint import Memory
-from marlin.frontier.solving.estimate import Forecast, Left
+from marlin.frontier.solving.estimate import Left
 from marlin.frontier.solving.job import Order, Result
 from marlin.frontier.solving.library import least_work
 from marlin.frontier.solving.record import Run
@@ -77,10 +77,10 @@ class LongSolve:
 
     def settle(self, goal: Node, window: Bounds, progress: Callable[[Standing], None] | None = None) -> bool:
         """Close a node's bounds within a window. False if the time ran out first."""
-        forecast = Forecast(goal, window)
+        scheduler = Scheduler(self._memory.tree, goal, window, self._budgets)
 
         def report() -> None:
-            standing = self._standing(goal, forecast)
+            standing = self._standing(goal, scheduler.left)
             self._memory.standing = {
                 "nodes_per_second": round(standing.rate),
                 "table_fill": round(standing.fill, 3),
@@ -89,7 +89,7 @@ class LongSolve:
             if progress:
                 progress(standing)
 
-        if done := self.finish(Scheduler(self._memory.tree, goal, window, self._budgets), report):
+        if done := self.finish(scheduler, report):
             self._memory.standing = None
         return done
 
@@ -165,10 +165,10 @@ class LongSolve:
         run.cpu_seconds = (run.cpu_seconds or 0) + result.cpu_seconds + cpu - self._cpu
         self._cpu, self._fill = cpu, result.fill
 
-    def _standing(self, goal: Node, forecast: Forecast) -> Standing:
+    def _standing(self, goal: Node, left: Left | None) -> Standing:
         memory, (then, nodes_then) = self._memory, self._rates[0]
         self._run.seconds = self._clock() - self._began
         rate = (memory.nodes - nodes_then) / (self._clock() - then)
         return Standing(
-            goal.bounds, forecast(), goal.spent, rate, self._fill, memory.nodes, memory.seconds, self._seats
+            goal.bounds, left, goal.spent, rate, self._fill, memory.nodes, memory.seconds, self._seats
         )

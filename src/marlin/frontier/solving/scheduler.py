@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
+from marlin.frontier.solving.estimate import Left, Survey, nodes_left, survey_budget
 from marlin.frontier.solving.job import Result
 from marlin.frontier.solving.tree import Node, Tree
 from marlin.game.score import Bounds
@@ -21,6 +22,8 @@ _LOYALTY = 0.5
 """How much less likely to be needed a task may be, as a logarithm, if it is where the worker last was."""
 _RAMP = 4
 """A task may take the work so far, divided by this many times the seats."""
+_HUNGER = 4
+"""While seats are idle, tasks shrink by this power of the share that is busy, and so split sooner."""
 
 
 class Budgets(NamedTuple):
@@ -46,6 +49,12 @@ class Scheduler:
         self._tree, self._goal, self._window, self._budgets = tree, goal, window, budgets
         self._running: dict[Seat, _Running] = {}
         self._trails: dict[Seat, set[Node]] = {}
+        self._surveyed, self._whole = 0, 0.0
+
+    @property
+    def left(self) -> Left | None:
+        """The nodes to go, once a survey has come back."""
+        return nodes_left(self._whole, self._goal.spent) if self._whole else None
 
     @property
     def done(self) -> bool:
@@ -59,9 +68,12 @@ class Scheduler:
         wanted = probe is not None and self._goal.is_open(probe) and window.lower <= probe < window.upper
         return probe if wanted else None
 
-    def assign(self, seat: Seat, seats: int) -> Task | None:
+    def assign(self, seat: Seat, seats: int) -> Task | Survey | None:
         """The free task that is likeliest to be needed, for one of so many seats. None if all are taken."""
         node, window, probe = self._goal, self._window, self.probe
+        if not self.done and (budget := survey_budget(node.spent, self._surveyed, self._budgets.most)):
+            self._surveyed = budget
+            return Survey(node.board, budget)
         if self.done or node.running or (probe is not None and node.need == -inf):
             return None
         last, trail = self._trails.get(seat, ()), set()
@@ -74,11 +86,14 @@ class Scheduler:
         self._trails[seat], self._running[seat] = trail, _Running(node, window)
         node.running, self._tree.crowding = True, 1 / seats
         self._tree.refresh([node])
-        budget = max(self._goal.spent // (_RAMP * seats), self._budgets.least)
-        return Task(node.board, node.bounds, window, min(budget, self._budgets.most_for(seats)))
+        budget = min(self._goal.spent // (_RAMP * seats), self._budgets.most_for(seats))
+        budget = int(budget * (len(self._running) / seats) ** _HUNGER)
+        return Task(node.board, node.bounds, window, max(budget, self._budgets.least))
 
     def release(self, seat: Seat, result: Result | None = None) -> None:
         """Note that a seat's task has ended or is lost, if it is one of this scheduler's."""
+        if result and result.whole and result.report.board == self._goal.board:
+            self._whole = result.whole
         if running := self._running.pop(seat, None):
             running.node.running = False
             self._tree.refresh([running.node])
