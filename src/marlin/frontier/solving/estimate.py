@@ -1,8 +1,8 @@
 """How much of a long solve is left. It is a guess, and no result depends on it.
 
-The samples are the position's own tree, cut ever less short: can the mover win within five discs, within six,
-and so on. Each costs some times the last. That factor falls steadily, and is taken to reach 1 where the question
-is whether the mover can win at all.
+The samples are the position's own tree, cut ever less short: can the mover win within five discs, within
+six, and so on. Each question costs some factor more than the last. That factor falls steadily, and is taken
+to reach 1 where the question is whether the mover can win at all.
 """
 
 from __future__ import annotations
