@@ -14,11 +14,11 @@ from typing import Any
 os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0", NUMBA_DEBUGINFO="0")
 
 import llvmlite.binding as llvm
+from numba.core import codegen
 
 from marlin.kernel.machine.memory import record
 from marlin.kernel.machine.primitives import ROUTINES, routine
 from marlin.kernel.machine.target import BUILD, FOR_WASM
-from marlin.kernel.machine.wasm import PREFIX
 from marlin.kernel.shared.records import ThreadState, layout_digest
 
 _LAYOUT = layout_digest()
@@ -51,8 +51,8 @@ def _target_machine() -> Any:
 
 def _link(exports: list[Any]) -> Any:
     """One LLVM module of every routine, in which only the exported ones are visible."""
-    for symbol in ROUTINES:
-        llvm.add_symbol(symbol, 1)  # Numba loads what it compiles, though nothing here runs it.
+    # Numba would make machine code of each helper and load it, though nothing here runs it.
+    codegen.JITCodeLibrary._finalize_specific = codegen.JITCPUCodegen.set_env = lambda *_: None
     program = llvm.parse_assembly("")
     for symbol, compile_routine in ROUTINES.items():
         (compiled,) = compile_routine().overloads.values()
@@ -74,7 +74,7 @@ def _link(exports: list[Any]) -> Any:
 def _named(text: str, name: str, symbol: str) -> str:
     """A module's IR with one function renamed to `symbol`, in place of any declaration of that symbol."""
     lines = (line for line in text.splitlines() if not (line.startswith("declare") and f"@{symbol}(" in line))
-    return "\n".join(lines).replace(f"@{name}(", f"@{symbol}(").replace(f"@{PREFIX}", "@llvm.wasm.")
+    return "\n".join(lines).replace(f"@{name}(", f"@{symbol}(")
 
 
 def build() -> bytes:

@@ -21,7 +21,11 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cpython_wrapper": True, "
 
 def kernel(function: Function) -> Function:
     """Compile a function into each of its callers, for whatever types they pass."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    compiled = numba.njit(forceinline=True, **_OPTIONS)(function)
+    template_for = compiled.get_call_template
+    # Numba would compile it anew for each constant argument. LLVM folds those anyway.
+    compiled.get_call_template = lambda given, named: template_for(tuple(map(types.unliteral, given)), named)
+    return cast(Function, compiled)
 
 
 ROUTINES: dict[str, Callable[[], Any]] = {}

@@ -7,14 +7,10 @@ vectors hold 128 bits, so a long one takes many steps to narrow or sum, unless i
 from functools import reduce
 from typing import Any
 
-import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils
 
 from marlin.kernel.machine.primitives import pick
-
-PREFIX = "marlin_wasm_"
-"""Numba compiles for this processor too, so WebAssembly's own instructions go by this name until linked."""
 
 _INT, _WORD, _DOUBLE = ir.IntType(32), ir.IntType(64), ir.IntType(128)
 
@@ -44,8 +40,7 @@ def scale(builder: Any, fraction: Any, size: Any) -> Any:
 
 def _instruction(builder: Any, name: str, result: Any, *operands: Any) -> Any:
     type_ = ir.FunctionType(result, [operand.type for operand in operands])
-    symbol = PREFIX + name
-    llvm.add_symbol(symbol, 1)
+    symbol = f"llvm.wasm.{name}"
     return builder.call(cgutils.get_or_insert_function(builder.module, type_, symbol), operands)
 
 
