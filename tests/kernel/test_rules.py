@@ -29,7 +29,8 @@ def probed(request, tmp_path_factory):
     """The probe's kernel, and late positions as moves and as bitboards."""
     rules = request.param
     rng, cells = random.Random(rules.width), rules.width * rules.height
-    games = [oracle.random_game(rng, cells - rng.randint(4, 14), *rules) for _ in range(400)]
+    most = 14 if rules.connect < 6 else 12  # the oracle is slow where few games end early
+    games = [oracle.random_game(rng, cells - rng.randint(4, most), *rules) for _ in range(400)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MARLIN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))  # it does not watch the probe
         patch.syspath_prepend(Path(__file__).parent)

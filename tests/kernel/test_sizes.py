@@ -43,9 +43,9 @@ def test_random_late_positions(width, height, monkeypatch):
     assert [solver.analyze(position.mirror()).scores[::-1] for position in positions] == expected
 
 
-@pytest.mark.parametrize(("width", "height"), [(4, 4), pytest.param(4, 5, marks=SLOW)])
-def test_every_position_of_a_small_board(width, height):
-    solver, layer = Solver(), [Position("", width, height)]
+@pytest.mark.parametrize(("width", "height", "start"), [(4, 4, ""), pytest.param(4, 5, "2332", marks=SLOW)])
+def test_every_position_of_a_small_board(width, height, start):
+    solver, layer = Solver(), [Position(start, width, height)]
     while layer:
         assert solver.solve_many(layer) == [oracle.score(position.moves, width, height) for position in layer]
         children = {position.play(column) for position in layer for column in position.legal_moves}

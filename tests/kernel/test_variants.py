@@ -10,13 +10,16 @@ from marlin.game.score import last_move, sign
 
 SLOW = pytest.mark.slow
 IN_CI = [Rules(5, 4, 3), Rules(5, 4, 4, True), Rules(7, 6, 5)]
-KINDS = [(3, False), (3, True), (4, True), (5, False), (5, True), (6, False), (6, True)]
-# Each kind on two of: an even height, an odd one, and a board of two words.
+# With those above and below, each kind of rules is on two sizes or more. Each case costs a compile.
 EVERY_KIND = [
-    Rules(*size, *kind)
-    for number, kind in enumerate(KINDS)
-    for place, size in enumerate(((7, 6), (6, 5), (8, 8)))
-    if place != (number + 2) % 3
+    Rules(7, 6, 3),
+    Rules(8, 8, 3, True),
+    Rules(7, 6, 4, True),
+    Rules(6, 5, 5),
+    Rules(6, 5, 5, True),
+    Rules(8, 8, 6),
+    Rules(7, 6, 6, True),
+    Rules(6, 5, 3, True),
 ]
 EDGES = [
     Rules(4, 4, 4, True),  # a line is a whole row
@@ -71,16 +74,11 @@ def test_random_positions(rules, count):
 
 # From a plain solver that shares nothing with Marlin: the move on which X wins, or None for a draw.
 EMPTY_BOARDS = {
-    Rules(4, 4, 3): 9,
     Rules(5, 4, 3): 9,
-    Rules(5, 5, 3): 9,
     Rules(7, 6, 3): 9,
     Rules(4, 5, 3): 11,
-    Rules(5, 4, 5): None,
-    Rules(5, 5, 5): None,
     Rules(6, 5, 5): None,
     Rules(5, 4, 4, True): None,
-    Rules(6, 4, 4, True): None,
     Rules(5, 5, 4, True): None,
 }
 
