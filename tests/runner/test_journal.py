@@ -188,6 +188,14 @@ def test_one_writer_at_a_time_but_any_reader(path):
         assert list(read_journal(path, "job")) == RECORDS
 
 
+def test_a_reader_ends_where_the_file_did_when_it_began(path):
+    with closing(Journal(path, "job")) as journal:
+        reader = read_journal(path, "job")
+        first = next(reader)
+        journal.append(b"later")
+        assert [first, *reader] == RECORDS
+
+
 def test_a_failed_write_leaves_the_old_file(path):
     before = path.read_bytes()
     with pytest.raises(KeyboardInterrupt), saving(path, force=True) as file:

@@ -230,8 +230,8 @@ def _is_scratched(start: bytes, head: bytes) -> bool:
 
 def _records(file: BinaryIO) -> Iterator[bytes | None]:
     """The records from here on, with None for each stretch of damage. A last one cut short is neither."""
-    size = os.fstat(file.fileno()).st_size
-    while len(frame := file.read(_FRAME.size)) == _FRAME.size:
+    size = os.fstat(file.fileno()).st_size  # another process may be appending
+    while len(frame := file.read(_FRAME.size)) == _FRAME.size and file.tell() <= size:
         length, checksum = _FRAME.unpack(frame)
         start = file.tell()
         # No record is empty, and a power cut can leave a run of zeros.
