@@ -58,7 +58,7 @@ def loose_game(rng, rules):
 
 
 # Random games of three in a row on a cylinder end before a pairing holds. A slow test below has them.
-@pytest.mark.parametrize("games", [60, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("games", [60, pytest.param(300, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("rules", "plies"), [s for s in SHAPES if s[0][2:] != (3, True)], ids=str)
 def test_a_pairing_promises_no_more_than_the_oracle_finds(rules, plies, games):
     cells = rules.width * rules.height

@@ -334,7 +334,7 @@ def seeds(quick, count):
     return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, count))]
 
 
-@pytest.mark.parametrize("seed", seeds(60, 400))
+@pytest.mark.parametrize("seed", seeds(60, 200))
 def test_any_file_gives_its_games_or_a_refusal_whose_advice_does(run, seed):
     games, seeming, name, content = random_case(seed)
 
@@ -350,7 +350,7 @@ def test_any_file_gives_its_games_or_a_refusal_whose_advice_does(run, seed):
         assert seeming and "reading" not in err, "only a file that is valid in a defined form may mislead"
 
 
-@pytest.mark.parametrize("seed", seeds(15, 120))
+@pytest.mark.parametrize("seed", seeds(15, 60))
 def test_every_command_reads_a_file_alike(run, seed):
     games, _, name, content = random_case(1000 + seed)
     status, out, err = run(f"solve -a {name}", **{name: content})

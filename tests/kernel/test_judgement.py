@@ -15,7 +15,7 @@ from marlin.kernel.shared import weights
 from marlin.kernel.shared.values import DECIDED, chance_of
 from marlin.position import bitboards, random_position
 
-SLOW = [Rules(8, 8), Rules(12, 9), Rules(4, 12), Rules(8, 5, 3), Rules(9, 6, 6), Rules(7, 6, cylinder=True)]
+SLOW = [Rules(8, 8), Rules(12, 9), Rules(4, 12), Rules(7, 6, 3), Rules(9, 6, 6), Rules(7, 6, cylinder=True)]
 
 
 def values_of(judge, position, every_move=True, threads=1, seconds=None):

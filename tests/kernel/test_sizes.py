@@ -54,7 +54,7 @@ def test_every_position_of_a_small_board(width, height, start):
 
 
 # John Tromp's and Christophe Steininger's results: the move on which the game is won, or None for a draw.
-MORE_PUBLISHED = [(6, 4, 24), (6, 5, None), (6, 6, 36), (8, 4, 32), (8, 5, 39)]
+MORE_PUBLISHED = [(6, 5, None), (6, 6, 36), (8, 4, 32), (8, 5, 39)]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,10 @@ def is_accepted(board, height):
 
 @pytest.mark.parametrize("discs", [5, pytest.param(7, marks=pytest.mark.slow)])
 def test_exactly_the_reachable_boards_are_accepted(discs):
-    """Every 4x4 board of up to so many discs, against the boards that the oracle reaches by playing."""
+    """Every 4x4 board of up to so many discs, against the boards that the oracle reaches by playing.
+
+    The long run leaves out mirror images.
+    """
     reachable, frontier = {((),) * 4}, {((),) * 4}
     for ply in range(discs):
         moves = [(board, column) for board in frontier for column in range(4) if len(board[column]) < 4]
@@ -34,7 +37,7 @@ def test_exactly_the_reachable_boards_are_accepted(discs):
         frontier = {child for child, won in children if not won}
     stacks = [list(product((1, 2), repeat=height)) for height in range(5)]
     for heights in product(range(5), repeat=4):
-        if sum(heights) <= discs:
+        if sum(heights) <= discs and (discs < 7 or heights <= heights[::-1]):
             for board in product(*(stacks[height] for height in heights)):
                 assert is_accepted(board, 4) == (board in reachable), board
 

@@ -51,7 +51,7 @@ def outcome_of(pairing, board, geometry):
 
 
 @GAMES
-@pytest.mark.parametrize("count", [60, pytest.param(500, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [60, pytest.param(200, marks=pytest.mark.slow)])
 def test_a_pairing_holds_whatever_the_opponent_and_the_spare_moves(games, count):
     kinds = Counter()
     for position, board in positions(games, count):

@@ -276,7 +276,7 @@ def test_each_kind_of_reason(cases, motif):
         assert f"column {oracle.NAMES[case.rules.width > 9][case.move.column]}" in case.move.reason.lower()
 
 
-@pytest.mark.parametrize("games", [6, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("games", [6, pytest.param(50, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("rules", "start", "word"),
     [

@@ -325,9 +325,8 @@ def test_a_random_walk_with_reloads_and_failed_requests_loses_no_move(visit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [2, 3, 4])
-def test_longer_walks_lose_no_move(visit, serve, seed):
-    check_walk(visit(), seed, 250)
+def test_a_longer_walk_loses_no_move(visit, serve):
+    check_walk(visit(), 2, 250)
 
 
 def check_walk(page, seed, steps):

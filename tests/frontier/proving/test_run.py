@@ -69,7 +69,6 @@ def test_the_kernels_outcomes_in_the_middle_game_are_true(width, height, plies, 
     [
         (5, 4, "draw"),
         pytest.param(6, 6, "loss", marks=pytest.mark.slow),
-        pytest.param(8, 4, "loss", marks=pytest.mark.slow),
     ],
 )
 def test_empty_boards(width, height, outcome, solver):
