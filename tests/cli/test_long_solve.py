@@ -42,6 +42,13 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
     assert marlin(*command)[::2] == (" 1\n", 0)
 
 
+def test_a_proof_with_a_checkpoint_logs_what_it_is_doing(tmp_path):
+    options = ["--size", "9x7", *UNAIDED, "--checkpoint", str(tmp_path), "-o", str(tmp_path / "proof")]
+    with on_pipes("prove", "", *options, "--time-limit", "30") as running:
+        line = next((line for line in running.process.stderr if b"Proving" in line), b"")
+    assert re.fullmatch(rb"\d{4}-\d\d-\d\dT\S+ Proving: 0%, finding the outcome, 0 moves, \d+ s\s+", line)
+
+
 def test_ctrl_c_keeps_the_work_and_a_log_gets_plain_lines(tmp_path):
     command = ["solve", "", "--size", "9x7", *UNAIDED, "--checkpoint", str(tmp_path)]
     with on_pipes(*command) as running:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import sys
+from datetime import datetime
+from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
+from marlin.cli.failures import warn
 from marlin.errors import InputError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+_LOG_SECONDS = 60
 
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler, not on this machine."
@@ -20,11 +25,27 @@ checkpoint_option = click.option(
 )
 
 
-class JobProgress:
-    """A context that gives a callback for work done and in all, and shows a bar on a terminal's stderr."""
+class Log:
+    """Dates a line and prints it, at intervals that grow to a minute. Lines in between are dropped."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self) -> None:
+        self._began = self._logged = monotonic()
+
+    def __call__(self, line: str) -> None:
+        if monotonic() - self._logged >= min(max(self._logged - self._began, 2), _LOG_SECONDS):
+            self._logged = monotonic()
+            warn(f"{datetime.now().astimezone().isoformat(timespec='seconds')} {line}")
+
+
+class JobProgress:
+    """A context that gives a callback for work done and in all, and shows a bar on a terminal's stderr.
+
+    Any other stderr gets nothing, or if `logged` a line now and then.
+    """
+
+    def __init__(self, title: str, logged: bool = False) -> None:
         self._title = title
+        self._log = Log() if logged else None
         self._bar: Progress | None = None
 
     def __enter__(self) -> JobProgress:
@@ -32,9 +53,11 @@ class JobProgress:
 
     def __call__(self, done: int, total: int, count: str = "") -> None:
         """Move the bar. `count` is the text beside it, by default the two numbers."""
-        if not sys.stderr.isatty():
-            return
         count = count or f"{done:,} of {total:,}"
+        if not sys.stderr.isatty():
+            if self._log:
+                self._log(f"{self._title}: {done / total:.0%}, {count}")
+            return
         if self._bar is None:
             self._bar = new_bar()
             # Starting at `done` keeps the work of earlier runs out of the estimate of speed.

@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import sys
 from contextlib import AbstractContextManager
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from marlin.cli.failures import warn
-from marlin.cli.jobs import new_bar
+from marlin.cli.jobs import Log, new_bar
 from marlin.errors import InputError
 from marlin.frontier.solving.request import OnStanding, Request, Solving
 from marlin.frontier.solving.run import Standing
@@ -22,8 +21,6 @@ from marlin.solver.settings import Settings
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-_LOG_SECONDS = 60
 
 
 def opened(
@@ -46,7 +43,7 @@ class SolveProgress:
     def __init__(self, position: Position) -> None:
         self._position = position
         self._bar: Progress | None = None
-        self._began = self._logged = monotonic()
+        self._log = Log()
 
     def __enter__(self) -> SolveProgress:
         return self
@@ -66,9 +63,8 @@ class SolveProgress:
             share = standing.left and standing.spent / (standing.spent + standing.left.likely)
             task, total = self._bar.task_ids[0], share and 1
             self._bar.update(task, description=title, total=total, completed=share or 0, count=spent)
-        elif monotonic() - self._logged >= min(max(self._logged - self._began, 2), _LOG_SECONDS):
-            self._logged, now = monotonic(), datetime.now().astimezone().isoformat(timespec="seconds")
-            warn(f"{now} {title}, {spent}, {_pace(standing.rate, standing.workers, standing.fill)}")
+        else:
+            self._log(f"{title}, {spent}, {_pace(standing.rate, standing.workers, standing.fill)}")
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         if self._bar is not None:

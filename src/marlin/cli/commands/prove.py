@@ -49,7 +49,7 @@ def command(
     require_checkpoint(checkpoint, scheduler)
     require_unfinished(position)
     try:
-        with JobProgress("Proving") as bar, ExitStack() as stack:
+        with JobProgress("Proving", logged=checkpoint is not None) as bar, ExitStack() as stack:
             kept = None
             if checkpoint is not None:
                 from marlin.cli.long_solves import opened
