@@ -1,5 +1,6 @@
 """``marlin prove``."""
 
+import gc
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -48,6 +49,7 @@ def command(
     _require_writable(output, position, force)
     require_checkpoint(checkpoint, scheduler)
     require_unfinished(position)
+    gc.set_threshold(50_000)  # a strategy is millions of small tuples, none of them in a cycle
     try:
         with JobProgress("Proving", logged=checkpoint is not None) as bar, ExitStack() as stack:
             kept = None
