@@ -19,6 +19,9 @@ PATIENCE = 180
 UNAIDED = ("--no-book", "--threads", "1")
 """For a search that must be cut short. With all cores, how long it lasts depends on how many there are."""
 
+LOG_DATE = r"\d{4}-\d\d-\d\dT\S+ "
+"""How a line of progress begins. Any job with a checkpoint logs one if it lasts two seconds."""
+
 DRAWN_GAME = "455714637617614767242476316455122212535333"
 
 KILL = 9

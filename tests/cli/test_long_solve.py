@@ -4,7 +4,7 @@ import time
 
 import oracle
 import pytest
-from running import PATIENCE, UNAIDED, interrupt, marlin, not_on_windows, on_pipes, on_terminal
+from running import LOG_DATE, PATIENCE, UNAIDED, interrupt, marlin, not_on_windows, on_pipes, on_terminal
 
 from marlin import __version__
 from marlin.frontier.solving.checkpoint import FILE_NAME
@@ -46,7 +46,7 @@ def test_a_proof_with_a_checkpoint_logs_what_it_is_doing(tmp_path):
     options = ["--size", "9x7", *UNAIDED, "--checkpoint", str(tmp_path), "-o", str(tmp_path / "proof")]
     with on_pipes("prove", "", *options, "--time-limit", "30") as running:
         line = next((line for line in running.process.stderr if b"Proving" in line), b"")
-    assert re.fullmatch(rb"\d{4}-\d\d-\d\dT\S+ Proving: 0%, finding the outcome, 0 moves, \d+ s\s+", line)
+    assert re.fullmatch(LOG_DATE + r"Proving: 0%, finding the outcome, 0 moves, \d+ s\s+", line.decode())
 
 
 def test_ctrl_c_keeps_the_work_and_a_log_gets_plain_lines(tmp_path):
@@ -60,8 +60,8 @@ def test_ctrl_c_keeps_the_work_and_a_log_gets_plain_lines(tmp_path):
         interrupt(running.process)
         rest = running.process.stderr.read().decode()
         assert running.process.wait() == 130
-    pattern = (
-        r"\d{4}-\d\d-\d\dT\S+ Score -\d+\.\.\d+, [\d,]+ nodes in [\d:]+, "
+    pattern = LOG_DATE + (
+        r"Score -\d+\.\.\d+, [\d,]+ nodes in [\d:]+, "
         r"[\d.]+ million a second on 1 thread, table \d+% full\s+"
     )
     assert re.fullmatch(pattern, line.decode())

@@ -1,5 +1,6 @@
 """Every command that takes --scheduler meets the same troubles in the same way, on a real cluster."""
 
+import re
 import subprocess
 import sys
 import time
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from running import PATIENCE, interrupt, marlin, not_on_windows, on_pipes, without_notice
+from running import LOG_DATE, PATIENCE, interrupt, marlin, not_on_windows, on_pipes, without_notice
 
 from marlin.cli import main
 from marlin.runner import cluster as cluster_module
@@ -55,8 +56,9 @@ def searching(client):
 
 
 def complaints(process):
+    """Stderr without the lines that only say that time has passed."""
     lines = without_notice(process.stderr.read().decode()).splitlines()
-    return [line for line in lines if " nodes in " not in line and "Waiting for a worker" not in line]
+    return [line for line in lines if not re.match(LOG_DATE, line) and "Waiting for a worker" not in line]
 
 
 @every_job("label")
