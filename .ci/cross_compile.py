@@ -15,7 +15,7 @@ sys.path[:0] = [
 from marlin.kernel.machine import compiler  # noqa: E402
 
 TRIPLE = "aarch64-unknown-linux-gnu"
-llvm, link = compiler.llvm, compiler._link
+llvm, link = compiler.llvm, compiler._program
 llvm.initialize_all_targets()
 llvm.initialize_all_asmprinters()
 machine = llvm.Target.from_triple(TRIPLE).create_target_machine(
@@ -29,5 +29,5 @@ def link_for_arm(exports):
     return program
 
 
-compiler._link, compiler._target_machine = link_for_arm, lambda: machine
+compiler._program, compiler._target_machine = link_for_arm, lambda: machine
 sys.stdout.buffer.write(compiler.build())

@@ -10,8 +10,8 @@ import os
 import sys
 from typing import Any
 
-# Numba's own optimiser would run once for every helper, to no use.
-os.environ.update(NUMBA_OPT="0", NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0", NUMBA_DEBUGINFO="0")
+# The user's settings for Numba must not change the code.
+os.environ.update(NUMBA_DISABLE_JIT="0", NUMBA_BOUNDSCHECK="0", NUMBA_DEBUGINFO="0")
 
 import llvmlite.binding as llvm
 from numba.core import codegen
@@ -49,44 +49,55 @@ def _target_machine() -> Any:
     return target.create_target_machine(cpu, features, opt=3, jit=True)
 
 
-def _link(exports: list[Any]) -> Any:
-    """One LLVM module of every routine, in which only the exported ones are visible."""
-    # Numba would make machine code of each helper and load it, though nothing here runs it.
-    codegen.JITCodeLibrary._finalize_specific = codegen.JITCPUCodegen.set_env = lambda *_: None
-    program = llvm.parse_assembly("")
+def _modules() -> list[Any]:
+    """An LLVM module for each function. A routine is renamed to the symbol that its callers use."""
+    texts: list[str] = []
+    # Numba would copy every helper into each caller, optimise it, and make code that nothing here runs.
+    codegen.JITCodeLibrary.add_ir_module = lambda _, module: texts.append(str(module))
+    codegen.JITCodeLibrary.finalize = codegen.JITCPUCodegen.set_env = lambda *_: None
     for symbol, compile_routine in ROUTINES.items():
         (compiled,) = compile_routine().overloads.values()
-        module = llvm.parse_assembly(compiled.library.get_llvm_str())
-        for value in (*module.functions, *module.global_variables):
-            if not value.is_declaration:
-                value.linkage = "internal"
-        body = module.get_function(compiled.fndesc.llvm_func_name)
-        body.linkage = "external"
-        program.triple, program.data_layout = module.triple, module.data_layout
-        program.link_in(llvm.parse_assembly(_named(str(module), body.name, symbol)))
-    visible = {f"marlin_{export.__name__}" for export in exports}
-    for function in program.functions:
-        if not function.is_declaration and function.name not in visible:
-            function.linkage = "internal"
-    return program
+        texts[-1] = _named(texts[-1], compiled.fndesc.llvm_func_name, symbol)
+    return list(map(llvm.parse_assembly, texts))
 
 
 def _named(text: str, name: str, symbol: str) -> str:
     """A module's IR with one function renamed to `symbol`, in place of any declaration of that symbol."""
-    lines = (line for line in text.splitlines() if not (line.startswith("declare") and f"@{symbol}(" in line))
-    return "\n".join(lines).replace(f"@{name}(", f"@{symbol}(")
+    lines = (
+        line for line in text.splitlines() if not (line.startswith("declare") and f'@"{symbol}"(' in line)
+    )
+    return "\n".join(lines).replace(f'@"{name}"(', f'@"{symbol}"(')
+
+
+def _linked(modules: list[Any]) -> Any:
+    """The modules as one. It goes by halves, as LLVM reads the whole of a module each time it adds to it."""
+    if len(modules) == 1:
+        return modules[0]
+    program = _linked(modules[: len(modules) // 2])
+    program.link_in(_linked(modules[len(modules) // 2 :]))
+    return program
+
+
+def _program(exports: list[Any]) -> Any:
+    """One LLVM module of every routine, in which only the exported ones are visible."""
+    program, visible = _linked(_modules()), {f"marlin_{export.__name__}" for export in exports}
+    for value in (*program.functions, *program.global_variables):
+        if not value.is_declaration and value.name not in visible:
+            value.linkage = "internal"
+    return program
 
 
 def build() -> bytes:
     """The object file of the program that `BUILD` names."""
     machine = _target_machine()
-    program = _link([layout, *importlib.import_module(BUILD.program).EXPORTS])
+    program = _program([layout, *importlib.import_module(BUILD.program).EXPORTS])
     if FOR_WASM:
         program.triple, program.data_layout = _WASM_TRIPLE, str(machine.target_data)
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    options.loop_vectorization = options.slp_vectorization = False
-    passes = llvm.create_pass_builder(machine, options)
-    passes.getModulePassManager().run(program, passes)
+    for level in (0, 3):  # The first only inlines, so that each routine is optimised whole.
+        options = llvm.create_pipeline_tuning_options(speed_level=level)
+        options.loop_vectorization = options.slp_vectorization = False
+        passes = llvm.create_pass_builder(machine, options)
+        passes.getModulePassManager().run(program, passes)
     program.verify()
     return bytes(machine.emit_object(program))
 
