@@ -47,3 +47,23 @@ def test_a_slow_task_is_cut_short_and_a_stuck_one_goes_to_another_worker():
     assert 1000 < memory.seconds < 1000 + clock() - 10**6  # this run's time is added to the earlier runs'
     assert standings
     assert all(each.bounds.lower <= score <= each.bounds.upper for each in standings)
+
+
+class Frozen(HalfStuck):
+    """No seat answers. Its clock counts the seconds that it is waited for."""
+
+    waited = 0
+
+    def finished(self, seconds):
+        self.waited += seconds
+        return []
+
+
+def test_a_silent_crew_is_waited_for_once_however_many_questions_follow():
+    memory, crew = Memory(Position("33152412", 5, 4)), Frozen(None)
+    solve = LongSolve(memory, crew, Run("now", "this"), time_limit=5, clock=lambda: crew.waited)
+    assert not solve.settle(memory.root, ANY_SCORE)
+    waited = crew.waited
+    assert crew.busy and 5 <= waited < 8
+    assert not solve.settle(memory.root, ANY_SCORE)
+    assert crew.waited == waited

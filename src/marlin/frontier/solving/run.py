@@ -95,6 +95,7 @@ class LongSolve:
 
     def finish(self, scheduler: Scheduler | Errands, report: Callable[[], None] = lambda: None) -> bool:
         """Run a scheduler's tasks until it is done. False if the time ran out first."""
+        began = self._clock()
         while not scheduler.done and self._clock() < self._deadline:
             self._hand_out(scheduler)
             if self._collect(scheduler, min(_POLL_SECONDS, self._deadline - self._clock())):
@@ -106,7 +107,8 @@ class LongSolve:
                 report()
         self._crew.cancel_all()
         patience = self._clock() + _DRAIN_SECONDS
-        while self._crew.busy and self._clock() < patience:
+        # A task that an earlier call gave up on is not waited for again.
+        while max(self._started.values(), default=-inf) >= began and self._clock() < patience:
             self._collect(scheduler, _POLL_SECONDS)
         for seat in self._crew.busy:
             scheduler.release(seat)
