@@ -34,7 +34,7 @@ class _Found(NamedTuple):
     """Of the position, or of each column."""
     nodes: int
     seconds: float
-    runs: "list[Run]"
+    runs: list["Run"]  # Quoted whole, it would start Python's compiler, which takes 1 ms.
 
 
 class SolveJob(NamedTuple):

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from marlin.kernel.host.judge import Judge
     from marlin.kernel.host.watch import Watch
 
+    _Loaded = TypeVar("_Loaded", bound=Engine)
+
 _TABLES_KEPT = 2
-_Loaded = TypeVar("_Loaded", bound="Engine")
 
 
 class Equipment:
