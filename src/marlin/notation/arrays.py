@@ -225,18 +225,18 @@ def _dropped(digits: NDArray[np.int8], leftmost: int, geometry: Geometry) -> Gri
 
     A grid with no line in it had none on the way, so a `Prover` needs no more than this.
     """
-    count, width, height = len(digits), geometry.width, geometry.height
-    columns = digits - np.int8(leftmost)
-    inside = (columns >= 0) & (columns < width)
-    # A spare column takes the moves after a game's end, and a spare row those that overflow.
-    stacks = np.zeros((count, width + 1, height + 1), np.int8)
-    heights, cells = np.zeros(count * (width + 1), np.int8), stacks.reshape(-1)
-    starts = np.arange(count) * (width + 1)
-    for ply, played in enumerate(np.where(inside, columns, np.int8(width)).T):
-        at = starts + played
-        rows = heights[at]
-        cells[at * (height + 1) + rows] = 1 + ply % 2
-        heights[at] = np.minimum(rows + 1, height)
-    grids = stacks[:, :width, height - 1 :: -1].transpose(0, 2, 1).reshape(count, geometry.cells)
-    grids[stacks[:, :width, height].any(axis=1) | (~inside & (digits > 0)).any(axis=1)] = 1
+    plies, height = np.ascontiguousarray(digits.T), geometry.height
+    names = np.arange(leftmost, leftmost + geometry.width, dtype=np.int8)[:, None]
+    # For each column of each row: how many discs it has, and a bit for each of the second player's.
+    heights = np.zeros((geometry.width, len(digits)), np.uint8)
+    seconds = np.zeros(heights.shape, np.min_scalar_type(2**height - 1))
+    for ply, played in enumerate(plies):
+        chosen = (played == names).view(np.uint8)
+        if ply % 2:
+            seconds |= np.left_shift(chosen, heights, dtype=seconds.dtype)
+        heights += chosen
+    rows = np.arange(height, dtype=np.uint8)[::-1, None, None]
+    cells = (heights > rows) + (seconds >> rows & 1).astype(np.int8)
+    grids: Grids = np.ascontiguousarray(cells.reshape(geometry.cells, -1).T)
+    grids[(heights > height).any(axis=0) | (heights.sum(axis=0) != (plies > 0).sum(axis=0))] = 1
     return grids
