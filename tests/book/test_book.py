@@ -20,9 +20,10 @@ SLOTS = [128, 129, 127, 130, 0, 131, 0, 132, 133, 134, 0, 135, 1, 136, 0]
 SCORES = {"": 0, "2": 1, "1": -1, "14": 2, "23": 3, "13": 4, "31": 5, "22": 6, "12": 7, "21": None, "11": 8}
 
 
-def file_bytes(version=1, depth=2):
+def file_bytes(version=1, depth=2, rules=()):
     body = struct.pack("<15I", *DIRECTORY) + bytes(SLOTS)
-    head = b"MARLINBK" + struct.pack("<HBBIII", version, 4, 4, depth, len(SLOTS), crc32(body))
+    head = b"MARLINBK" + struct.pack("<HBBII", version, 4, 4, depth, len(SLOTS))
+    head += bytes(rules) + struct.pack("<I", crc32(body))
     return head + struct.pack("<I", crc32(head)) + body
 
 
@@ -37,9 +38,11 @@ def path(tmp_path):
     return path
 
 
-def test_the_documented_format_is_read(path):
+@pytest.mark.parametrize(("version", "rules"), [(1, ()), (2, (3, True))])
+def test_the_documented_format_is_read(path, version, rules):
+    path.write_bytes(file_bytes(version, rules=rules))
     book = pickle.loads(pickle.dumps(Book(path)))
-    assert (book.geometry, book.depth) == (geometry_of(4, 4), 2)
+    assert (book.geometry, book.depth) == (geometry_of(4, 4, *rules), 2)
     for moves, expected in SCORES.items():
         assert score(book, moves) == score(book, Position(moves, 4, 4).mirror().moves) == expected
     assert score(book, "123") is None

@@ -70,6 +70,19 @@ def test_a_search_finds_a_wrong_score(altered):
         Audit(altered(0, SCORE_BIAS + 1)).check_afresh([Position("", 5, 4)], Solver(table_mb=8, book=False))
 
 
+def test_a_loss_sooner_than_the_next_move_is_found(altered, layers):
+    """With 7 of 20 cells filled, a loss to X's fifth disc scores -6, and none is sooner."""
+    slot = layers[DEPTH].slot[~layers[DEPTH].wins_at_once][0]
+    with pytest.raises(BookError, match=r"position \d{7} has a score that the rules do not allow"):
+        Audit(altered(slot, SCORE_BIAS - 7)).check_entries()
+
+
+def test_a_position_with_no_score_is_not_sampled(book, altered, layers):
+    slot = layers[DEPTH].slot[~layers[DEPTH].wins_at_once][0]
+    whole, partial = (len(Audit(each).sample(10**6, seed=1)) for each in (book, altered(slot, UNKNOWN)))
+    assert partial == whole - 1
+
+
 def test_a_score_that_is_not_known_is_no_fault(altered):
     Audit(partial := altered(0, UNKNOWN)).check_entries()
     assert count_entries(partial)[0] == (0, 0, 0, 1)

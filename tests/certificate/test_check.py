@@ -259,6 +259,11 @@ def test_a_refusal_names_its_cause(cause):
         check(REFUSALS[cause])
 
 
+@pytest.mark.parametrize("size", ["8x15", "4x31"])
+def test_a_board_of_the_full_128_bits_is_accepted(size):
+    assert check(file(f"size {size}\nmoves 121212\noutcome win"))[0].outcome == "win"
+
+
 def test_the_bytes_and_the_moves_of_a_file_are_limited(monkeypatch):
     with pytest.raises(InvalidProof, match="file is too large"):
         check(file() + bytes(checker.MAX_BYTES))

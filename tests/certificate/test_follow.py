@@ -3,7 +3,7 @@ from pathlib import Path
 
 import oracle
 import pytest
-from small_proofs import small_proofs
+from small_proofs import rules_of, small_proofs
 
 from marlin.certificate.check import check
 from marlin.certificate.follow import OffTheProof, next_column
@@ -40,6 +40,19 @@ def test_whole_games_are_won_through_mirror_images_and_pairings():
     rng = random.Random(1)
     for _ in range(200):
         assert worst_result(claim, walks[False], False, "", lambda legal: [rng.choice(legal)]) == 1
+
+
+def test_the_move_that_throws_the_game_away_is_refused_by_its_number():
+    refused = 0
+    for claim, data in small_proofs():
+        walk, rules = check(data)[1].get(True), rules_of(claim)
+        scores = oracle.scores(claim.moves, *rules)
+        for column, score in enumerate(scores if walk else ()):
+            if score is not None and score < walk.must_win:
+                with pytest.raises(OffTheProof, match=f"Move {len(claim.moves) + 1} leaves"):
+                    next_column(claim, walk, True, claim.moves + oracle.NAMES[claim.width > 9][column])
+                refused += 1
+    assert refused > 20
 
 
 def test_a_game_that_leaves_the_proof_is_refused():

@@ -9,6 +9,7 @@ import pytest
 from marlin import InputError, KernelError, Position
 from marlin.frontier.solving.checkpoint import FILE_NAME, Checkpoint
 from marlin.frontier.solving.scheduler import Budgets
+from marlin.frontier.solving.status import status_of
 from marlin.runner.journal import MAGIC, Journal, read_journal
 
 MOVES = "33152412"
@@ -111,3 +112,10 @@ def test_records_that_contradict_each_other_are_not_believed(tmp_path):
     write(tmp_path, json.dumps(HEADER | {"moves": ""}), claim(0), claim(1))
     with pytest.raises(KernelError, match="contradict"):
         solve(tmp_path, Position("", 5, 4))
+
+
+def test_a_stopped_solve_still_gives_its_pace_and_its_estimate(tmp_path):
+    standing = {"nodes_per_second": 5000, "table_fill": 0.25, "seconds_left": [10, 20, 40]}
+    record = {"reports": [], "nodes": 1, "seconds": 0, "standing": standing}
+    write(tmp_path, json.dumps(HEADER | {"moves": ""}), json.dumps(record).encode())
+    assert (standing | {"running": False, "proven": False}).items() <= status_of(tmp_path)[1].items()
