@@ -122,8 +122,8 @@ def test_the_record_says_what_was_proven_and_by_what(tmp_path, checkpointed):
         2,
         3,
     ]
-    record = json.loads(marlin("solve", "33152412", "--json", "--all", *options).out)
-    assert record["columns"] == [None if s is None else [s, s] for s in oracle.scores("33152412", 5, 4)]
+    record = json.loads(marlin("solve", "33332412", "--json", "--all", *options).out)
+    assert record["columns"] == [None if s is None else [s, s] for s in oracle.scores("33332412", 5, 4)]
 
 
 def test_a_record_out_of_time_is_not_proven():
